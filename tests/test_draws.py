@@ -60,7 +60,10 @@ def test_arviz_summary_trace_plot_and_loo(method):
     tree = draws.to_arviz()
     summary = az.summary(tree, round_to="none")
     assert summary.loc["beta[a]", "mean"] == pytest.approx(draws.beta[..., 1].mean())
-    assert az.loo(tree).elpd_loo == pytest.approx(post.loo().sum(), abs=0.2)
-    axes = az.plot_trace(tree, compact=False)
-    assert np.array_equal(axes[1, 1].lines[0].get_ydata(), draws.beta[0, :, 1])
+    loo = az.loo(tree)
+    estimate = loo.elpd if hasattr(loo, "elpd") else loo.elpd_loo  # ArviZ 1, or 0.23
+    assert estimate == pytest.approx(post.loo().sum(), abs=0.2)
+    az.plot_trace(tree, var_names=["beta"], coords={"coefficient": ["a"]})
+    trace = plt.gcf().axes[-1].lines[0]
+    assert np.array_equal(trace.get_ydata(), draws.beta[0, :, 1])
     plt.close("all")
