@@ -2,13 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
+LOWEST := 3.11
+NEWEST := 3.15
+LOWEST_PYTHON ?= python$(LOWEST)
+NEWEST_PYTHON ?= python$(NEWEST)
+PACKAGE_TESTS ?= -n auto tests --ignore tests/book --ignore tests/site
+COMPILE := uv pip compile --quiet pyproject.toml --all-extras --universal --fork-strategy fewest \
+	--prerelease disallow --no-header --no-annotate
+
 # The matrices here are small and the tests run side by side: more BLAS threads only fight.
 export OPENBLAS_NUM_THREADS := 1
 # Any other Matplotlib backend would stop the notebooks from showing their figures.
 unexport MPLBACKEND
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book pdf preview notebooks exercises test bench lint lock
+.PHONY: book pdf preview notebooks exercises test test-lowest test-newest bench lint lock
 
 book: $(READY)  ## Execute every page and write the site to _build/html
 	rm -rf _build/html _build/.doctrees
@@ -31,6 +39,12 @@ test: lint  ## Lint, type-check, run the tests, and hold every notebook to its s
 	$(BIN)/pytest -n auto
 	TQDM_DISABLE=1 $(BIN)/pytest -n auto --dist loadscope --nbval --nbval-current-env book solutions
 
+test-lowest: .venv-lowest/.installed  ## Test the package on the lowest versions that it allows
+	.venv-lowest/bin/pytest $(PACKAGE_TESTS)
+
+test-newest: .venv-newest/.installed  ## Test the package on the newest Python and libraries
+	.venv-newest/bin/pytest $(PACKAGE_TESTS) -m "not pyarrow"
+
 bench: $(READY)  ## Time the package beside its peers; NAMES picks some of the benchmarks
 	$(BIN)/python -m benchmarks $(NAMES)
 
@@ -40,13 +54,28 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-lock:  ## Pin the dependencies anew; needs uv
-	uv pip compile --quiet pyproject.toml --all-extras --group book --group test --universal \
-		--python-version 3.11 --fork-strategy fewest --prerelease disallow \
-		--no-header --no-annotate --output-file requirements.lock
+# A pin stays as it is unless pyproject.toml rules it out. The floors are constraints on the lowest
+# lock, so that one which cannot be installed beside the others is an error.
+lock:  ## Bring the three lock files into line with pyproject.toml; needs uv
+	$(COMPILE) --python-version $(LOWEST) --group book --group test --output-file requirements.lock
+	mkdir -p _build
+	$(COMPILE) --python-version $(LOWEST) --resolution lowest-direct --no-deps --upgrade \
+		--output-file _build/floors.txt
+	$(COMPILE) --python-version $(LOWEST) --group package-test --group pyarrow \
+		--constraint _build/floors.txt --output-file requirements-lowest.lock
+	$(COMPILE) --python-version $(NEWEST) --group package-test --output-file requirements-newest.lock
 
 $(READY): requirements.lock
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	touch $@
+
+.venv-lowest/.installed: INTERPRETER = $(LOWEST_PYTHON)
+.venv-newest/.installed: INTERPRETER = $(NEWEST_PYTHON)
+# From empty, so that a package which has left the lock file cannot linger.
+.venv-%/.installed: requirements-%.lock
+	$(INTERPRETER) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet --no-deps --requirement $<
+	$(@D)/bin/python -m pip install --quiet --no-deps --editable .
 	touch $@

@@ -32,21 +32,21 @@ def test_the_result_shares_no_memory_with_the_table():
     assert made.data.z[0] == 2
 
 
+def arrow(dtype):
+    return pytest.param(f"{dtype}[pyarrow]", marks=pytest.mark.pyarrow)
+
+
 @pytest.mark.parametrize(
     "dtype",
-    ["Int64", "UInt8", "Float32", "float32", object, "Sparse[float]", "int64[pyarrow]"],
+    ["Int64", "UInt8", "Float32", "float32", object, "Sparse[float]", arrow("int64")],
 )
 def test_numbers_of_any_dtype(dtype):
-    if "pyarrow" in str(dtype):
-        pytest.importorskip("pyarrow")
     data = table(v=pd.Series([1, 200, None, 4, 5, 6]).astype(dtype))
     assert last_column("y ~ I(v * v)", data) == [1, 40000, 16, 25, 36]
 
 
-@pytest.mark.parametrize("dtype", ["string", object, "category", "string[pyarrow]"])
+@pytest.mark.parametrize("dtype", ["string", object, "category", arrow("string")])
 def test_text_of_any_dtype_with_blanks_as_missing(dtype):
-    if "pyarrow" in str(dtype):
-        pytest.importorskip("pyarrow")
     data = table(v=pd.Series(["b", "a", None, "", " ", "b"]).astype(dtype))
     assert last_column("y ~ v", data) == [1, 0, 1]
 
