@@ -18,6 +18,8 @@ def as_numbers(values: ArrayLike, name: str) -> NDArray[Any]:
     """An array of real numbers. Numeric arrays are not copied; masked entries become NaN."""
     if isinstance(values, np.ma.MaskedArray):
         values = np.ma.filled(values.astype(float), np.nan)
+    if _mixes_numbers(values):
+        values = values.to_numpy(dtype=float, na_value=np.nan)  # type: ignore[union-attr]
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -105,6 +107,13 @@ def read_only(array: Array) -> Array:
     """The same array, locked, so that a cached result cannot be changed by accident."""
     array.flags.writeable = False
     return array
+
+
+def _mixes_numbers(values: Any) -> bool:
+    """Whether a data frame holds numbers that NumPy would box one by one, as bools among floats."""
+    types = set(values.dtypes) if hasattr(values, "iloc") and values.ndim == 2 else set()
+    plain = len(types) <= 1 and all(isinstance(each, np.dtype) for each in types)
+    return not plain and all(each.kind in "biuf" for each in types)
 
 
 def _entry(name: str, position: tuple[Any, ...]) -> str:

@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lecture_code.arrays import Array, read_only
-from lecture_code.names import as_names, labels, listing, position
+from lecture_code.labels import Labels, chosen, labels, names_for, numbering, order_like
+from lecture_code.names import listing, position
 from lecture_code.numerics.linalg import solve_triangle
 from lecture_code.reduction import Reduction
 from lecture_code.rows import Fingerprint, as_new_rows, as_rows
@@ -26,11 +27,14 @@ class LinearModel:
     """The model Y ~ N(Xβ, σ²I) with its data.
 
     X, of shape (n, p), is used as given: no column is added or treated specially. `names` labels
-    the columns; by default they are a data frame's own, or x0, x1, ...
+    the columns; by default they are a data frame's own, or x0, x1, ... A label that is no text,
+    such as 2019, gives the name "2019". Later data frames are matched to the columns by label.
     """
 
     names: tuple[str, ...]
     """The names of the coefficients."""
+    labels: Labels = ()
+    """The column labels of X, if it was a data frame."""
     reduction: Reduction
     design: "Design | None" = None
     dropped: int = 0
@@ -40,7 +44,8 @@ class LinearModel:
     def __init__(self, X: ArrayLike, y: ArrayLike, names: Sequence[str] | None = None) -> None:
         matrix, response = as_rows(X, y)
         p = matrix.shape[1]
-        self.names = as_names(labels(X) if names is None else names, p)
+        self.labels = labels(X)
+        self.names = names_for(self.labels, names, p)
         self._accept(Reduction.empty(p).with_rows(matrix, response))
         # A large X is borrowed, to halve the memory; `rows` notices if its owner changes it.
         self._rows = (matrix.copy() if matrix.size <= _COPIED_CELLS else matrix, response.copy())
@@ -65,20 +70,23 @@ class LinearModel:
     def from_chunks(
         cls, pairs: Iterable[tuple[ArrayLike, ArrayLike]], names: Sequence[str] | None = None
     ) -> Self:
-        """A model from an iterable of (X, y), holding one pair at a time and keeping no rows."""
-        model, reduction, columns = cls.__new__(cls), None, None
+        """A model from an iterable of (X, y), holding one pair at a time and keeping no rows.
+
+        Data frames are matched to the first by label, so their columns may come in any order.
+        """
+        model, reduction = cls.__new__(cls), None
         model.fingerprint = Fingerprint()
         for number, pair in enumerate(pairs):
             try:
                 if not isinstance(pair, tuple | list) or len(pair) != 2:
                     raise ValueError(f"it is a {type(pair).__name__}, and must be a pair (X, y).")
                 X, y = as_rows(*pair)
-                found = as_names(labels(pair[0]), X.shape[1])
                 if reduction is None:
-                    reduction, columns = Reduction.empty(len(found)), found
-                    model.names = found if names is None else as_names(names, len(found))
-                _require_same_columns(found, columns or ())
-                reduction = reduction.with_rows(X, y)
+                    reduction, model.labels = Reduction.empty(X.shape[1]), labels(pair[0])
+                    model.names = names_for(model.labels, names, reduction.p)
+                first = model.labels or numbering(reduction.p)
+                order = order_like(first, labels(pair[0]) or numbering(X.shape[1]))
+                reduction = reduction.with_rows(X if order == sorted(order) else X[:, order], y)
             except ValueError as error:
                 raise ValueError(f"In chunk {number} of pairs: {error}") from None
             model.fingerprint += Fingerprint.of(y)
@@ -89,19 +97,23 @@ class LinearModel:
 
     @classmethod
     def merge(cls, models: Iterable["LinearModel"]) -> Self:
-        """One model from several with the same columns and different rows. It keeps no rows."""
+        """One model from several with the same columns and different rows. It keeps no rows.
+
+        Columns are matched by name, and come in the order of the first model.
+        """
         merged, parts = cls.__new__(cls), iter(models)
         first = next(parts, None)
         if not isinstance(first, LinearModel):
             raise ValueError("models must hold at least one LinearModel, and nothing else.")
         merged.names, merged.design, merged.dropped = first.names, first.design, first.dropped
+        merged.labels = first.labels
         reduction, merged.fingerprint = first.reduction, first.fingerprint
         for number, part in enumerate(parts, start=1):
             try:
-                first._require_mergeable(part)
+                order = first._order_in(part)
             except ValueError as error:
                 raise ValueError(f"In models[{number}]: {error}") from None
-            reduction = reduction.merged(part.reduction)
+            reduction = reduction.merged(part.reduction.with_columns(order))
             merged.fingerprint += part.fingerprint
             merged.dropped += part.dropped
         merged._accept(reduction)
@@ -153,7 +165,9 @@ class LinearModel:
 
     def matrix(self, new: Any) -> Array:
         """The rows of X for new data: a data frame for a formula, else an array or a frame."""
-        return self.design.matrix(new) if self.design else as_new_rows(new, self.names)
+        if self.design:
+            return self.design.matrix(new)
+        return as_new_rows(new, self.names, self.labels)
 
     def columns(self, name: str | int, argument: str) -> tuple[int, ...]:
         """The position of a column, or those of all the columns of a formula's term."""
@@ -202,10 +216,18 @@ class LinearModel:
             raise ValueError(f"{name} is outside the range 1e-60 to 1e60. Change its units.")
         self.reduction = reduction
 
-    def _require_mergeable(self, other: Any) -> None:
+    def _order_in(self, other: Any) -> list[int]:
+        """Where this model's columns are in another, which must mean the same by them."""
         if not isinstance(other, LinearModel):
             raise ValueError(f"it is a {type(other).__name__}, and must be a LinearModel.")
-        _require_same_columns(other.names, self.names)
+        order = order_like(self.names, other.names)
+        labelled = chosen(self.labels) or chosen(other.labels)
+        alike = labelled and set(self.labels) == set(other.labels)
+        if alike and tuple(other.labels[j] for j in order) != self.labels:
+            raise ValueError(
+                f"its columns labelled {listing(other.labels)} have other names than in the first "
+                "model. Put the columns of X in one order before you give them names."
+            )
         mine, theirs = self.design, other.design
         if not (mine.same_columns(theirs) if mine and theirs else mine is theirs):
             raise ValueError(
@@ -213,11 +235,4 @@ class LinearModel:
                 "one formula, the same levels, and no transform that learns from the data, such "
                 "as scale()."
             )
-
-
-def _require_same_columns(found: Sequence[str], expected: Sequence[str]) -> None:
-    if found != expected:
-        raise ValueError(
-            f"the columns are {listing(found)}, but the first has {listing(expected)}. "
-            "All must have the same columns in the same order."
-        )
+        return order

@@ -6,7 +6,20 @@ from collections.abc import Iterable, Sequence
 from numbers import Integral
 from typing import Any
 
+import numpy as np
+
 _MOST_LISTED = 12
+
+
+class Numeral(str):
+    """A name that was given as a number, and so could be mistaken for a position."""
+
+    __slots__ = ()
+
+
+def as_name(label: Any) -> str:
+    """Any label as text: a year, a date or a tuple names a column as well as a word does."""
+    return Numeral(label) if isinstance(label, Numeral) or _is_number(label) else str(label)
 
 
 def default_names(p: int) -> tuple[str, ...]:
@@ -14,28 +27,47 @@ def default_names(p: int) -> tuple[str, ...]:
     return tuple(f"x{j}" for j in range(p))
 
 
-def as_names(names: Iterable[Any] | None, p: int) -> tuple[str, ...]:
+def as_names(names: Iterable[Any], p: int) -> tuple[str, ...]:
     """One distinct name for each of p columns."""
-    if names is None:
-        return default_names(p)
-    given = (names,) if isinstance(names, str) else tuple(str(name) for name in names)
+    given = (names,) if isinstance(names, str) else tuple(map(as_name, names))
     if len(given) != p:
         raise ValueError(f"names has {len(given)} entries, but X has {p} columns. Give one each.")
-    if repeated := [name for name, count in Counter(given).items() if count > 1]:
+    if repeated := repeats(given):
         raise ValueError(f"names repeats {listing(repeated)}. Give each column its own name.")
     return given
 
 
+def repeats(names: Iterable[str]) -> list[str]:
+    """The names that occur more than once."""
+    return [name for name, count in Counter(names).items() if count > 1]
+
+
 def position(column: Any, names: Sequence[str], argument: str) -> int:
-    """The position of a column given by name or by position."""
-    if isinstance(column, Integral) and not isinstance(column, bool):
-        if -len(names) <= int(column) < len(names):
-            return int(column) % len(names)
+    """The position of a column given by name, by label or by position.
+
+    An integer that is the label of one column and the position of another is an error.
+    """
+    numerals = {float(name): j for j, name in enumerate(names) if isinstance(name, Numeral)}
+    labelled = numerals.get(column) if _is_number(column) else None
+    whole = isinstance(column, Integral) and _is_number(column)
+    if whole and -len(names) <= column < len(names):
+        placed = int(column) % len(names)
+        if labelled is not None and labelled != placed:
+            raise ValueError(
+                f"{argument} gives {column}, which is the label of one column and the position of "
+                f"another. Give the name as text: {names[labelled]!r} for the label, or "
+                f"{names[placed]!r} for the position."
+            )
+        return placed
+    if str(column) in names:
+        return names.index(str(column))
+    if labelled is not None:
+        return labelled
+    if whole:
         raise ValueError(
-            f"{argument} gives position {column}, but positions run from 0 to {len(names) - 1}."
+            f"{argument} gives position {column}, but positions run from 0 to {len(names) - 1}. "
+            f"The columns are {listing(names)}."
         )
-    if column in names:
-        return names.index(column)
     nearest = difflib.get_close_matches(str(column), names, n=1, cutoff=0.5)
     guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
     raise ValueError(
@@ -52,9 +84,5 @@ def listing(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-def labels(values: Any) -> tuple[str, ...] | None:
-    """The column labels of a data frame, or the text labels of a series."""
-    found = getattr(values, "columns", getattr(values, "index", None))
-    if found is None or callable(found) or not any(isinstance(label, str) for label in found):
-        return None
-    return tuple(str(label) for label in found)
+def _is_number(label: Any) -> bool:
+    return isinstance(label, Integral | float | np.floating) and not isinstance(label, bool)

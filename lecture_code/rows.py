@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecture_code.arrays import Array, as_numbers, require_finite
-from lecture_code.names import default_names, labels, listing
+from lecture_code.labels import Labels, find_columns, labels
+from lecture_code.names import listing
 
 _PRIME = 2**59 - 55
 _HASH_BLOCK = 2**16
@@ -36,18 +37,16 @@ def as_rows(X: Any, y: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     return matrix, response
 
 
-def as_new_rows(new: Any, names: Sequence[str]) -> Array:
-    """Rows at which to predict, with shape (m, p). NaN marks a missing value."""
-    given = labels(new)
-    if given and (set(names) <= set(given) or tuple(names) != default_names(len(names))):
-        if absent := [name for name in names if name not in given]:
-            raise ValueError(
-                f"new lacks {listing(absent)}. Give every column of the model by name, "
-                "or pass an array with the columns in the model's order."
-            )
-        picked = [given.index(name) for name in names]
-        new = new.iloc[:, picked] if new.ndim == 2 else new.iloc[picked]
+def as_new_rows(new: Any, names: Sequence[str], fitted: Labels) -> Array:
+    """Rows at which to predict, with shape (m, p). NaN marks a missing value.
+
+    The model has these `names`, and its X had the labels `fitted`.
+    """
     if hasattr(new, "iloc"):
+        # For a model of one column, a series is that column, unless its labels are text.
+        column = new.ndim == len(names) == 1 and not any(isinstance(x, str) for x in new.index)
+        if not column and (picked := find_columns(labels(new), names, fitted)):
+            new = new.take(picked, axis=new.ndim - 1)
         new = new.to_numpy(na_value=np.nan) if new.isna().any(axis=None) else new
     matrix = np.asarray(as_numbers(new, "new"), dtype=float)
     if matrix.ndim == 1:

@@ -141,7 +141,8 @@ def test_bad_chunks_and_merges():
         ([], "pairs is empty"),
         (good, "chunk 0.*must be a pair"),
         ([good, (LINE_X[:, :1], LINE_Y)], "chunk 1.*same columns"),
-        ([(frame, LINE_Y), (frame[["b", "a"]], LINE_Y)], "chunk 1.*same order"),
+        ([(frame, LINE_Y), (frame[["a", "a"]], LINE_Y)], "chunk 1.*same columns"),
+        ([(frame, LINE_Y), good], "chunk 1.*labelled alike"),
         ([good, (LINE_X, spoiled(LINE_Y, 2, np.nan))], r"chunk 1.*y\[2\]"),
     ]:
         with pytest.raises(ValueError, match=message):

@@ -64,9 +64,9 @@ def prior_posterior(
     if name == "sigma2" and name not in post.names:
         prior, posterior, label = _sigma2_prior(post), post.sigma2, r"$\sigma^2$"
     else:
-        j = position(name, post.names, "name")
-        prior = prior_marginal(post.model, post.prior, post.sigma2_prior, name=j)
-        posterior, label = post.marginal(j), f"Coefficient of {canvas.literal(post.names[j])}"
+        name = post.names[position(name, post.names, "name")]
+        prior = prior_marginal(post.model, post.prior, post.sigma2_prior, name=name)
+        posterior, label = post.marginal(name), f"Coefficient of {canvas.literal(name)}"
     low, high = _grid(posterior, posterior.interval(level))[[0, -1]]
     lower, quartile, upper_quartile, upper = prior.ppf([0.005, 0.25, 0.75, 0.995])
     reach = (_WIDEST_PRIOR - 1) / 2 * (high - low)

@@ -1,7 +1,7 @@
 """Estimates with their intervals, side by side."""
 
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
@@ -104,7 +104,7 @@ def _chosen(models: list[Any], names: Sequence[str | int] | str | None) -> list[
         levels = {m.names[m.design.intercept] for m in models if _has_intercept(m)}
         rows = [name for name in known if name not in levels] or known
     else:
-        given = [names] if isinstance(names, str | int) else names
+        given = names if isinstance(names, Iterable) and not isinstance(names, str) else [names]
         rows = [known[position(name, known, "names")] for name in given]
     if not 1 <= len(rows) <= MOST_ROWS:
         raise ValueError(

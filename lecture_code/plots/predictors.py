@@ -18,7 +18,8 @@ def predictor_table(model: LinearModel) -> pd.DataFrame:
     X = model.rows("This figure")[0]
     if model.design:
         return model.design.data[list(model.design.predictors)]
-    return pd.DataFrame(X, columns=list(model.names), copy=False)
+    # As objects, since pandas' own text would forget which names were numbers.
+    return pd.DataFrame(X, columns=pd.Index(model.names, dtype=object), copy=False)
 
 
 def column_name(table: pd.DataFrame, column: str | int, argument: str) -> str:

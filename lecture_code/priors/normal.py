@@ -3,14 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lecture_code.arrays import EPS, Array, as_finite, as_number, as_positive, read_only
+from lecture_code.labels import Labels, chosen, labels, shared
 from lecture_code.model import LinearModel
-from lecture_code.names import labels, listing
+from lecture_code.names import listing
 from lecture_code.numerics.linalg import orientation
 
 _ROUNDING = 1e-8  # the asymmetry or negative eigenvalue that inverting a covariance may leave
@@ -30,11 +32,15 @@ class Normal:
     """β ~ N(m₀, L₀⁻¹), independent of σ². `L0` is a precision, and may be singular.
 
     A number for `m0` serves every coefficient. A number or a vector for `L0` is its diagonal.
+    A series or a data frame that is labelled with the model's columns must be in their order.
     """
 
     def __init__(self, *, m0: ArrayLike, L0: ArrayLike) -> None:
         self.m0, self.L0 = read_only(as_finite(m0, "m0")), read_only(as_finite(L0, "L0"))
-        self._labels = {"m0": labels(m0), "L0": labels(L0)}
+        self._labels = {"m0": labels(m0, 0), "L0": labels(L0), "L0's index": labels(L0, 0)}
+        for (first, a), (second, b) in combinations(self._labels.items(), 2):
+            if chosen(a) and chosen(b):
+                _require_order(second, b, f"{first} is labelled", a)
         self._named: tuple[str | int, ...] | None = None
         if self.m0.ndim == 2 and self.m0.shape[1] == 1:
             self.m0 = self.m0[:, 0]
@@ -79,21 +85,19 @@ class Normal:
             if twice := [model.names[j] for j, count in Counter(columns).items() if count > 1]:
                 raise ValueError(f"from_sd gives {listing(twice)} two priors. Keep one.")
             m0, L0 = np.repeat([self.m0, self.L0], [len(group) for group in groups], axis=1)
-            chosen = identity[:, columns]
+            given = identity[:, columns]
             others = np.delete(identity, columns, axis=1)
-            return NormalParts(chosen @ m0, others, chosen / np.sqrt(L0))
+            return NormalParts(given @ m0, others, given / np.sqrt(L0))
         for name, values in (("m0", self.m0), ("L0", self.L0)):
             if values.ndim and len(values) != model.p:
                 raise ValueError(
                     f"{name} has shape {values.shape}, but the model has {model.p} columns: "
                     f"{listing(model.names)}."
                 )
-            given = self._labels[name]
-            if given and given != model.names and set(given) & set(model.names):
-                raise ValueError(
-                    f"{name} is labelled {listing(given)}, but the model's columns are "
-                    f"{listing(model.names)}. Put it in that order."
-                )
+        for name, found in self._labels.items():
+            if found != model.names:
+                _require_order(name, found, "the model's columns are", model.names)
+                _require_order(name, found, "X was labelled", model.labels)
         flat, root = self._split if self.L0.ndim else _split(self.L0 * identity)
         return NormalParts(np.broadcast_to(self.m0, model.p), flat, root)
 
@@ -111,6 +115,14 @@ class Normal:
             return f"Normal(m0={self.m0!r}, L0={self.L0!r})"
         pairs = zip(self._named, self.m0, self.L0**-0.5, strict=True)
         return f"Normal.from_sd({{{', '.join(f'{n!r}: ({m:g}, {s:g})' for n, m, s in pairs)}}})"
+
+
+def _require_order(name: str, given: Labels, whose: str, wanted: Labels) -> None:
+    if given != wanted and (shared(given, wanted) or set(given) == set(wanted)):
+        raise ValueError(
+            f"{name} is labelled {listing(given)}, but {whose} {listing(wanted)}. Put it in that "
+            "order, or use .to_numpy() to take it by position."
+        )
 
 
 def _split(L0: Array) -> tuple[Array, Array]:
