@@ -178,6 +178,8 @@ class Kernel:
         else:
             home, inherited = self._folder.name, dict(os.environ)
         return inherited | {
+            # pyarrow's own allocator reserves a gigabyte, which would count against the memory cap.
+            "ARROW_DEFAULT_MEMORY_POOL": "system",
             "IPYTHONDIR": home,
             "MPLBACKEND": "agg",
             "OMP_NUM_THREADS": "1",

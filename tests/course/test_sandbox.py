@@ -76,6 +76,16 @@ def test_child_processes_share_the_memory_cap():
         confined.run(f"import subprocess, sys\n{spawn}")
 
 
+def test_a_table_with_text_leaves_most_of_the_memory_free():
+    """pandas keeps text in pyarrow if it can, and pyarrow's allocator reserves a gigabyte."""
+    with Kernel("set1", Limits(megabytes=2048), time.monotonic() + 200) as trusted:
+        trusted.run("import numpy as np, lecture_code as lc")
+        trusted.run("penguins = lc.datasets.load('penguins')")
+        trusted.run("gigabyte = np.empty(2**30, np.uint8)")
+        with pytest.raises(CodeError, match="MemoryError"):
+            trusted.run("another = np.empty(2**30, np.uint8)")
+
+
 @pytest.mark.parametrize("reply", [{}, {"trials": [[[1.0]]]}, {"trials": [["x"]] * 3}])
 def test_a_garbled_reply_is_no_answer(reply):
     with Kernel("set1", Limits(), time.monotonic() + 200) as trusted:
