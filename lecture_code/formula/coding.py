@@ -1,4 +1,4 @@
-"""The two ways in which a variable becomes columns: as numbers, or as groups."""
+"""The ways in which a variable becomes columns: as numbers, as a boolean, or as groups."""
 
 import inspect
 from collections.abc import Iterator, Mapping, Sequence
@@ -32,6 +32,23 @@ class Numeric:
 
     def columns(self, values: list[Array], reduced: bool) -> Iterator[Array]:
         return (v for j, v in enumerate(values) if not (reduced and j == self.redundant))
+
+
+@dataclass(frozen=True, eq=False)
+class Boolean(Numeric):
+    """The groups False and True, even if only one occurs. Its values are one column of 0 and 1.
+
+    With False as the baseline, that column is all that is left, and it keeps the plain name.
+    """
+
+    redundant: int | None = 0
+
+    def labels(self, reduced: bool) -> list[str]:
+        (name,) = self.names
+        return [name] if reduced else [f"{name}[False]", f"{name}[True]"]
+
+    def columns(self, values: list[Array], reduced: bool) -> Iterator[Array]:
+        return iter(values if reduced else [1 - values[0], values[0]])
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,10 +83,15 @@ class Design:
         if not (column.numeric or column.text) and isinstance(column.values, pd.Categorical):
             column = Column.read(pd.Series(np.asarray(column.values)), name)
         if fitted.numeric and not column.numeric:
+            kind = "booleans" if fitted.boolean else "numbers"
             raise ValueError(
-                f"{name!r} held numbers in the fit, but in new it holds "
-                f"{text.least_like_numbers(column)}. Convert it to numbers."
+                f"{name!r} held {kind} in the fit, but in new it holds "
+                f"{text.least_like_numbers(column)}. Convert it to {kind}."
             )
+        if fitted.boolean:
+            return replace(column, values=level_codes(name, (False, True), column, rows) == 1)
+        if fitted.numeric and column.boolean:
+            return replace(column, values=column.values.astype(np.int64))
         uses = [f.expression for f in self._factors.values() if name in f.expression.columns]
         # arm == 'low' would count an unknown arm as 'high'; a function may expect any text.
         compared = any(not (use.direct or (use.reads_text and fitted.text)) for use in uses)
@@ -168,9 +173,11 @@ def _check_text(expression: Expression, table: Table, rows: Rows) -> None:
 
 def _check_ratios(parsed: Parsed, factors: Mapping[int, Factor]) -> None:
     for pair in parsed.ratios:
-        if all(key in factors and isinstance(factors[key].coding, Numeric) for key in pair):
-            a, b = (parsed.variables[key].name for key in pair)
+        codings = [factors[key].coding if key in factors else None for key in pair]
+        if all(type(coding) is Numeric and len(coding.names) == 1 for coding in codings):
+            a, b = (parsed.variables[key].spelling for key in pair)
             raise ValueError(
-                f"In a formula, {a}/{b} is no ratio: it stands for {a} + {a}:{b}. "
-                f"Write I({a} / {b}) for the ratio, or those two terms if you mean them."
+                f"In a formula, {a}/{b} is no ratio: it nests {b} in {a}. Write I({a} / {b}) for "
+                f"the ratio, C({a})/{b} for a slope in each group that {a} stands for, or "
+                f"{a} + {a}:{b} for just those two columns."
             )

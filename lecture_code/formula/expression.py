@@ -18,7 +18,7 @@ from lecture_code.formula.names import (
     look_up,
     not_a_column,
 )
-from lecture_code.formula.table import Column, Table
+from lecture_code.formula.table import Column, Table, quoted
 
 LETTER = r"[\w.]|[^\x00-\x7f\s]"  # \w alone leaves out combining accents
 _PIECE = re.compile(
@@ -47,6 +47,14 @@ class Expression:
     direct: bool = True  # its values are those of one column: x or C(x, ...)
     plain: bool = True  # it uses only arithmetic and our own functions
     reads_text: bool = False  # it calls something that may clean or convert text, such as .str
+
+    @property
+    def spelling(self) -> str:
+        """How to write it in a formula, or as an operand in a larger expression."""
+        if self.code is None:
+            return quoted(self.name)
+        is_call = isinstance(ast.parse(self.code, mode="eval").body, ast.Call)
+        return self.name if is_call else f"I({self.name})"
 
     def evaluate(self, columns: Mapping[str, Column], state: State) -> Any:
         """Its values on these rows. Transforms learn into `state` if it is empty."""
@@ -167,6 +175,12 @@ class _Guard(ast.NodeTransformer):
         self.generic_visit(node)
         if not isinstance(node.op, ast.BitAnd | ast.BitOr):
             node.left = ast.Call(ast.Name("_number_"), [node.left], [])
+        return node
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.UnaryOp:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.USub):  # pandas takes -True to be False
+            node.operand = ast.Call(ast.Name("_number_"), [node.operand], [])
         return node
 
     def visit_Call(self, node: ast.Call) -> ast.Call:

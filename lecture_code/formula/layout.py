@@ -3,10 +3,10 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,12 @@ from formulaic import SimpleFormula
 from formulaic.parser import types
 
 from lecture_code.arrays import Array, require_memory
+from lecture_code.formula.coding import Boolean
 from lecture_code.formula.factor import Factor
 
 # Variables to multiply together, each with whether it gives up one column to a lower term.
 Block = tuple[tuple[int, bool], ...]
+Key = TypeVar("Key", int, str)
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,8 @@ def lay_out(
 ) -> tuple[tuple[Block, ...], tuple[str, ...], tuple[Term, ...]]:
     """The blocks of X in order, the names of its columns, and its terms."""
     spanning = frozenset(key for key, factor in factors.items() if factor.coding.spans_intercept)
-    structure = _full_rank(terms, spanning)
+    booleans = [key for key, factor in factors.items() if isinstance(factor.coding, Boolean)]
+    structure = _full_rank(terms, spanning, _single_columns(terms, spanning, booleans))
     blocks = tuple(itertools.chain(*structure))
     labels = {part: factors[part[0]].coding.labels(part[1]) for part in set().union(*blocks)}
     _require_room(rows, sum(math.prod(len(labels[part]) for part in block) for block in blocks))
@@ -95,16 +98,39 @@ def _require_room(rows: int, columns: int) -> None:
     )
 
 
+def margins(term: Iterable[Key], groups: Iterable[Key]) -> Iterator[frozenset[Key]]:
+    """The products that a term spans: itself, and itself without any of its groups."""
+    whole = frozenset(term)
+    optional = sorted(whole.intersection(groups))
+    for count in range(len(optional) + 1):
+        yield from map(whole.difference, itertools.combinations(optional, count))
+
+
+def _single_columns(
+    terms: tuple[tuple[int, ...], ...], spanning: frozenset[int], booleans: list[int]
+) -> frozenset[int]:
+    """The booleans that need no column for False, as the other terms span it.
+
+    These keep their plain names wherever they stand: 0 + after + g is coded as 0 + g + after.
+    """
+    if not booleans:
+        return frozenset()
+    spanned = {margin for term in terms for margin in margins(term, spanning.difference(booleans))}
+    lacking = (term for term in terms if not spanned.issuperset(margins(term, spanning)))
+    return frozenset(booleans).difference(*lacking)
+
+
 @lru_cache(maxsize=128)
 def _full_rank(
-    terms: tuple[tuple[int, ...], ...], spanning: frozenset[int]
+    terms: tuple[tuple[int, ...], ...], spanning: frozenset[int], single: frozenset[int]
 ) -> tuple[tuple[Block, ...], ...]:
     """Ask formulaic how it codes each term.
 
     That depends only on which variables are groups, so a stand-in table of two rows will do.
     """
+    spanning -= single
     if not spanning:
-        return tuple((tuple((key, False) for key in term),) for term in terms)
+        return tuple((tuple((key, key in single) for key in term),) for term in terms)
     stand_in = {
         f"v{key}": pd.Categorical([0, 1]) if key in spanning else np.zeros(2)
         for key in set().union(*terms)
@@ -118,10 +144,12 @@ def _full_rank(
     )
     matrix = formula.get_model_matrix(pd.DataFrame(stand_in, index=range(2)), output="numpy")
     spec: Any = matrix.model_spec
+
+    def coded(part: Any) -> tuple[int, bool]:
+        key = int(part.factor.expr[1:])
+        return key, part.reduced or key in single
+
     return tuple(
-        tuple(
-            tuple((int(part.factor.expr[1:]), part.reduced) for part in scoped.factors)
-            for scoped in entry.scoped_terms
-        )
+        tuple(tuple(map(coded, scoped.factors)) for scoped in entry.scoped_terms)
         for entry in spec.structure
     )

@@ -75,7 +75,7 @@ def _parse(formula: str, table: Table, context: Mapping[str, Any]) -> Parsed:
     try:
         terms, ratios = _expand(" ".join(pieces))
     except (ValueError, FormulaicError) as error:
-        message = _KEY.sub(lambda m: _spelling(expressions[int(m[1])]), str(error))
+        message = _KEY.sub(lambda m: expressions[int(m[1])].spelling, str(error))
         raise (
             ValueError(message) if isinstance(error, ValueError) else _unreadable(message)
         ) from None
@@ -216,10 +216,6 @@ def _stands_bare(name: str, formula: str) -> bool:
     return not name.isdigit() and bool(
         name and re.search(rf"(?<!\w){re.escape(name)}(?!\w)", outside)
     )
-
-
-def _spelling(expression: Expression) -> str:
-    return expression.name if expression.code else quoted(expression.name)
 
 
 def _not_a_power(base: str, exponent: str) -> ValueError:

@@ -63,6 +63,10 @@ class Column:
     def numeric(self) -> bool:
         return isinstance(self.values, np.ndarray)
 
+    @property
+    def boolean(self) -> bool:
+        return self.numeric and self.values.dtype == bool
+
     def distinct(self) -> list[Any]:
         return pd.Index(self.values).unique().tolist()
 

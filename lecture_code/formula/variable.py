@@ -11,7 +11,14 @@ from formulaic.utils.cast import as_columns
 
 from lecture_code.arrays import Array
 from lecture_code.formula import text
-from lecture_code.formula.coding import Categorical, Coding, Numeric, find_groups, level_codes
+from lecture_code.formula.coding import (
+    Boolean,
+    Categorical,
+    Coding,
+    Numeric,
+    find_groups,
+    level_codes,
+)
 from lecture_code.formula.expression import Expression, State
 from lecture_code.formula.names import Groups
 from lecture_code.formula.table import Column, Rows, listed
@@ -26,11 +33,14 @@ def learn(expression: Expression, rows: Rows) -> tuple[Coding, State, Any]:
         column = _only(expression, parts, rows)
         coding = find_groups(expression, result, column)
         return coding, state, level_codes(coding.name, coding.levels, column, rows)
+    numbers = _numbers(expression, parts, rows)
+    if None in parts and parts[None].boolean:
+        return Boolean((expression.name,)), state, numbers
     metadata = getattr(result, "__formulaic_metadata__", None)
     spans = metadata is not None and metadata.spans_intercept
     names = [expression.name + ("" if key is None else f"[{key}]") for key in parts]
     redundant = list(parts).index(metadata.drop_field) if metadata and spans else None
-    return Numeric(tuple(names), redundant), state, _numbers(expression, parts, rows)
+    return Numeric(tuple(names), redundant), state, numbers
 
 
 def apply(expression: Expression, coding: Coding, state: State, rows: Rows) -> Any:

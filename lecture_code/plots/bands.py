@@ -70,7 +70,7 @@ def fit(
         _draw(ax, grid, bands, colour, crowded=len(y) > 2000)
         if by is not None:
             name = predictors.written(value)
-            name = f"{by} = {name}" if predictors.is_numeric(table[by]) else name
+            name = f"{by} = {name}" if pd.api.types.is_numeric_dtype(table[by]) else name
             handles.append(Line2D([], [], color=colour, marker=marker, label=canvas.literal(name)))
     key, share = style.POSTERIOR if by is None else style.MUTED, canvas.percent(level)
     handles += [

@@ -17,7 +17,8 @@ def predictor_table(model: LinearModel) -> pd.DataFrame:
     """The columns that a formula reads, or else those of X, in the rows used."""
     X = model.rows("This figure")[0]
     if model.design:
-        return model.design.data[list(model.design.predictors)]
+        # A missing value, since dropped, may have left numbers or booleans as objects.
+        return model.design.data[list(model.design.predictors)].infer_objects()
     # As objects, since pandas' own text would forget which names were numbers.
     return pd.DataFrame(X, columns=pd.Index(model.names, dtype=object), copy=False)
 
@@ -29,7 +30,7 @@ def column_name(table: pd.DataFrame, column: str | int, argument: str) -> str:
 
 def is_numeric(column: "pd.Series[Any]") -> bool:
     """Whether the column can be laid along an axis."""
-    return pd.api.types.is_numeric_dtype(column)
+    return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
 
 
 def typical(column: "pd.Series[Any]") -> Any:
