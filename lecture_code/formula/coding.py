@@ -110,6 +110,7 @@ def find_groups(expression: Expression, result: Any, column: Column) -> Categori
         )
         text.check_spelling(name, levels)
         levels = _in_order(levels, column if declared else None)
+    levels = _as_integers(levels)
     contrasts = groups.contrasts if groups.contrasts is not None else TreatmentContrasts
     contrasts = contrasts() if inspect.isclass(contrasts) else contrasts
     if not isinstance(contrasts, Contrasts):
@@ -141,6 +142,14 @@ def _custom(weights: Any, name: str, levels: list[Any]) -> Contrasts:
             "for a baseline, Sum, or a matrix with a row for each level."
         )
     return CustomContrasts(weights)
+
+
+def _as_integers(levels: list[Any]) -> list[Any]:
+    """Whole numbers as integers, since one missing value makes pandas store them all as floats."""
+    floats = [float(level) for level in levels if isinstance(level, float | np.floating)]
+    if all(level.is_integer() and abs(level) <= 2**53 for level in floats):
+        return [int(level) if isinstance(level, float | np.floating) else level for level in levels]
+    return levels
 
 
 def _in_order(levels: list[Any], declared: Column | None) -> list[Any]:
