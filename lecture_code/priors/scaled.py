@@ -1,5 +1,6 @@
 """Priors on β whose covariance is a multiple of σ²."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -46,19 +47,23 @@ class Shrinkage:
             object.__setattr__(self, "flat", tuple(self.flat) if several else (self.flat,))  # type: ignore[arg-type]
 
     def flat_columns(self, model: LinearModel) -> list[int]:
-        """The positions of the columns that get a flat prior."""
-        if isinstance(self.flat, tuple):
-            return sorted({j for name in self.flat for j in model.columns(name, "flat")})
+        """The positions of the columns that get a flat prior; a formula's intercept is one."""
+        if self.flat == ():
+            return []
+        listed = self.flat if isinstance(self.flat, tuple) else ()
+        columns = {j for name in listed for j in model.columns(name, "flat")}
         if model.design and model.design.intercept is not None:
-            return [model.design.intercept]
-        if constant := _constant_columns(model):
+            return sorted(columns | {model.design.intercept})
+        flat = sorted(columns)
+        if constant := _shrunk_constant(model, flat):
             names = [model.names[j] for j in constant]
+            remedy = [model.names[j] for j in sorted({*flat, *constant})]
             raise ValueError(
                 f"X spans a constant through {listing(names)}, and flat does not say what to do "
-                f"with it. Pass flat={names!r} to leave the overall level unshrunk, as is usual, "
+                f"with it. Pass flat={remedy!r} to leave the overall level unshrunk, as is usual, "
                 "or flat=() to shrink every coefficient towards zero, as in the lecture."
             )
-        return []
+        return flat
 
     def _except_flat(self, model: LinearModel) -> str:
         names = [model.names[j] for j in self.flat_columns(model)]
@@ -70,8 +75,8 @@ class Ridge(Shrinkage):
     """β | σ² ~ N(0, σ²I/α), whose posterior mean is the ridge estimate.
 
     `flat` lists the columns, by name or position, that get a flat prior. The name of a
-    formula's term stands for all its columns. `None` means a formula's intercept, and `()` shrinks
-    every coefficient.
+    formula's term stands for all its columns. A formula's intercept is flat too, listed or not,
+    and any other constant in X must be listed. Only `flat=()` shrinks every coefficient.
     """
 
     alpha: float
@@ -167,16 +172,26 @@ class ZellnerSiow(Shrinkage):
         return f"Zellner-Siow{self._except_flat(model)}"
 
 
-def _constant_columns(model: LinearModel) -> list[int]:
-    """The columns that combine into a constant, or none."""
+def _shrunk_constant(model: LinearModel, flat: list[int]) -> list[int]:
+    """The columns that combine into a constant, or none if the flat ones make one themselves."""
     reduction, p = model.reduction, model.p
-    if not reduction.spans_constant:
+
+    def spans(columns: list[int]) -> bool:
+        return bool(columns) and reduction.with_columns(columns).spans_constant
+
+    if spans(flat) or not reduction.spans_constant:
         return []
     norms = np.where(reduction.norms[:p] > 0, reduction.norms[:p], 1)
     unit, ones = reduction.R / norms, reduction.triangle[:p, -1] / np.sqrt(model.n)
-    if alone := np.flatnonzero(1 - np.abs(ones @ unit) < 1e-14).tolist():
+    # A column far from zero points almost along the constant, so each is checked in full.
+    near = np.flatnonzero(1 - np.abs(ones @ unit) < 1e-14).tolist()
+    if alone := [j for j in near if spans([j])]:
         return alone[:1]
     if p - reduction.null_space.shape[1] >= model.n:
         return []  # such an X spans every vector, so a constant in its span means nothing
-    share = np.abs(np.linalg.lstsq(unit, ones)[0])
-    return np.flatnonzero(share > 1e-6 * share.max()).tolist()
+    # No more columns than it takes: two full sets of dummies could not both be flat.
+    order = [*flat, *sorted(set(range(p)) - set(flat))]
+    used = order[: bisect_left(range(p), True, key=lambda count: spans(order[:count]))]
+    share = np.abs(np.linalg.lstsq(unit[:, used], ones)[0])
+    constant = sorted(used[i] for i in np.flatnonzero(share > 1e-6 * share.max()))
+    return [] if set(constant) <= set(flat) else constant

@@ -1,3 +1,6 @@
+import re
+from ast import literal_eval
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,3 +90,58 @@ def test_another_constant_needs_a_choice(make):
 def test_without_a_constant_everything_is_shrunk(n, p):
     X, y = regression(n, p, intercept=False)
     assert_close(lc.fit(lc.LinearModel(X, y), lc.Ridge(2)).mean, lc.textbook.ridge(X, y, 2))
+
+
+def test_listing_a_column_as_flat_does_not_shrink_the_intercept():
+    model = lc.LinearModel.from_formula("protime ~ age + albumin + sex", lc.datasets.load("pbc"))
+    post = lc.fit(model, lc.Ridge(10, flat=["sex"]))
+    assert post.marginal("albumin").mean() == pytest.approx(-0.40, abs=0.005)
+    assert "flat on 'Intercept' and 'sex[T.m]'" in repr(post)
+
+
+@pytest.mark.parametrize("make", SHRINKING)
+def test_a_formulas_intercept_is_shrunk_only_under_an_empty_flat(make):
+    model = lc.LinearModel.from_formula("y ~ x + arm", ARMS)
+    implied, listed = make(flat="arm"), make(flat=["Intercept", "arm"])
+    assert_close(lc.fit(model, implied).cov, lc.fit(model, listed).cov)
+    if not isinstance(implied, lc.Ridge):
+        assert_close(lc.select(model, implied).mean, lc.select(model, listed).mean)
+    if isinstance(implied, lc.Ridge | lc.GPrior):
+        chains = [lc.gibbs(model, prior, draws=20, rng=0).beta for prior in (implied, listed)]
+        assert_close(*chains)
+    with pytest.raises(ValueError, match="flat on 'Intercept' and 'arm"):
+        lc.sample_prior(model, implied, 1.0)
+    for nothing in ((), []):
+        assert "on every coefficient" in repr(lc.fit(model, make(flat=nothing)))
+
+
+@pytest.mark.parametrize("make", SHRINKING)
+@pytest.mark.parametrize(
+    ("model", "flat", "remedy"),
+    [
+        (LINE, "age", "['one', 'age']"),
+        (lc.LinearModel(LINE_X[:, ::-1] * 3, LINE_Y), 0, "['x0', 'x1']"),
+        (lc.LinearModel(LINE_X[:, ::-1] + [1e8, 0], LINE_Y), 0, "['x0', 'x1']"),
+        (lc.LinearModel.from_formula("y ~ 0 + x + arm", ARMS), "x", "['x', 'arm[a]', 'arm[b]']"),
+        (lc.LinearModel.from_formula("y ~ 0 + x + arm", ARMS), "arm[a]", "['arm[a]', 'arm[b]']"),
+    ],
+)
+def test_a_constant_that_flat_leaves_shrunk_is_refused(make, model, flat, remedy):
+    for call in (lc.fit, lambda *given: lc.sample_prior(*given, 1.0)):
+        with pytest.raises(ValueError, match=re.escape(f"flat={remedy}")):
+            call(model, make(flat=flat))
+
+
+@pytest.mark.parametrize("flat", [None, "x", "h_v"])
+def test_the_remedy_works_for_two_full_sets_of_dummies(flat):
+    X = pd.get_dummies(ARMS.drop(columns="y").assign(h=list("uuuvvv")))
+    with pytest.raises(ValueError, match="spans a constant") as error:
+        lc.fit(lc.LinearModel(X, LINE_Y), lc.Ridge(1, flat))
+    prior = lc.Ridge(1, literal_eval(re.search(r"flat=(\[.*\])", str(error.value))[1]))
+    low, high = (lc.fit(lc.LinearModel(X, LINE_Y + c), prior).predict(X) for c in (0, 100))
+    assert_close(high, low.to_numpy() + 100)
+
+
+def test_flat_needs_no_constant_where_x_has_none():
+    model = lc.LinearModel(*regression(20, 3, intercept=False))
+    assert lc.Ridge(1, flat=[1]).flat_columns(model) == [1]
