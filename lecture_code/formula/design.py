@@ -13,6 +13,7 @@ from lecture_code.formula.coding import Numeric, level_codes
 from lecture_code.formula.expression import Expression
 from lecture_code.formula.factor import Factor, response_values
 from lecture_code.formula.layout import Block, Term, assemble, empty, lay_out
+from lecture_code.formula.powers import Degree
 from lecture_code.formula.syntax import Parsed, parse
 from lecture_code.formula.table import Column, Rows, Table
 
@@ -67,6 +68,15 @@ class Design:
         X.fill(np.nan)
         X[rows.positions] = complete
         return X
+
+    def lower_terms(self) -> dict[Term, list[Term]]:
+        """For each term, all those below it: its main effects, its lower powers, the intercept."""
+        named = {factor.expression.name: factor.expression for factor in self._factors.values()}
+        degrees = {term: Degree.of(map(named.__getitem__, term.factors)) for term in self.terms}
+        return {
+            term: [other for other, lower in degrees.items() if lower < degree]
+            for term, degree in degrees.items()
+        }
 
     def same_columns(self, other: "Design") -> bool:
         """Whether both code X and y alike: the same levels, baselines and learnt transforms."""

@@ -28,7 +28,7 @@ _PIECE = re.compile(
     | (?P<word>(?:{LETTER})+) (?=(?P<after>\s*\(|\s*=(?!=))?)""",
     flags=re.VERBOSE,
 )
-_SLOT = re.compile(r"\b_column(\d+)_")
+SLOT = re.compile(r"\b_column(\d+)_")
 _GAP_TESTS = {"fillna", "isna", "isnull", "notna", "notnull", "isnan", "nan_to_num", "ffill"}
 _GAP_TESTS |= {"bfill", "interpolate", "combine_first"}
 
@@ -47,6 +47,7 @@ class Expression:
     direct: bool = True  # its values are those of one column: x or C(x, ...)
     plain: bool = True  # it uses only arithmetic and our own functions
     reads_text: bool = False  # it calls something that may clean or convert text, such as .str
+    source: str = "_column0_"  # `code` as it was written, without the guards that we add
 
     @property
     def spelling(self) -> str:
@@ -91,7 +92,7 @@ def read_code(source: str, table: Table, context: Mapping[str, Any]) -> Expressi
         raise ValueError(
             f"{source} in the formula is not valid Python ({error.msg}). {advice_on_syntax(source)}"
         ) from error
-    name = _SLOT.sub(lambda slot: list(spellings.values())[int(slot[1])], ast.unparse(tree))
+    name = SLOT.sub(lambda slot: list(spellings.values())[int(slot[1])], ast.unparse(tree))
     nodes = list(ast.walk(tree))
     if any(isinstance(node, ast.BitXor) for node in nodes):
         powers = source.replace("^", "**")
@@ -113,8 +114,10 @@ def read_code(source: str, table: Table, context: Mapping[str, Any]) -> Expressi
         n.attr for n in nodes if isinstance(n, ast.Attribute) and ast.unparse(n.value) != "np"
     }
     reads_text = bool(methods - {"isin", "eq", "ne"}) or any(map(callable, scope.values()))
+    written = ast.unparse(tree)
     code = ast.unparse(_Guard(FUNCTIONS | scope).visit(tree))
-    return Expression(name, tuple(spellings), code, scope, grouped, direct, plain, reads_text)
+    columns = tuple(spellings)
+    return Expression(name, columns, code, scope, grouped, direct, plain, reads_text, written)
 
 
 def _mark_columns(source: str, table: Table) -> tuple[str, dict[str, str]]:
@@ -153,7 +156,7 @@ def _scope(nodes: list[ast.AST], table: Table, context: Mapping[str, Any]) -> di
     owner = {node.value: node for node in nodes if isinstance(node, ast.Attribute)}
     scope: dict[str, Any] = {}
     for name in names:
-        if name.id in bound or _SLOT.fullmatch(name.id):
+        if name.id in bound or SLOT.fullmatch(name.id):
             continue
         path: ast.expr = name
         while path in owner:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,6 +23,7 @@ Members = NDArray[np.bool_]  # a row for each model and a column for each term: 
 class Terms:
     """Terms with their columns in X. A term's `parents` must be in any model that holds it.
 
+    They are all the terms below it that the formula lists: its main effects and its lower powers.
     Parents come before their children, and otherwise wide terms come first, which is the cheapest
     order to enumerate in. `shown` lists the terms in the order of the model.
     """
@@ -39,13 +39,10 @@ class Terms:
             free = sorted(set(range(model.p)) - set(fixed))
             names = tuple(model.names[j] for j in free)
             return cls(names, tuple((j,) for j in free), ((),) * len(free))
-        terms = _free_terms(model.design, set(fixed))
-        depth = {term: sum(other.factors < term.factors for other in terms) for term in terms}
-        terms.sort(key=lambda term: (depth[term], -len(term.columns)))
-        parents = tuple(
-            tuple(i for i, other in enumerate(terms) if other.factors < term.factors)
-            for term in terms
-        )
+        lower = _free_terms(model.design, set(fixed))
+        terms = sorted(lower, key=lambda term: (len(lower[term]), -len(term.columns)))
+        place = {term: i for i, term in enumerate(terms)}
+        parents = tuple(tuple(sorted(place[other] for other in lower[term])) for term in terms)
         return cls(tuple(t.name for t in terms), tuple(t.columns for t in terms), parents)
 
     def __len__(self) -> int:
@@ -99,17 +96,23 @@ class Terms:
         return completions(frozenset(range(len(self))))
 
 
-def _free_terms(design: "Design", fixed: set[int]) -> list["Term"]:
+def _free_terms(design: "Design", fixed: set[int]) -> dict["Term", list["Term"]]:
+    """The terms that are not in every model, each with those of them that it needs."""
+    lower = design.lower_terms()
     always = [term for term in design.terms if fixed.intersection(term.columns)]
     for term in always:
-        needed = [other for other in design.terms if other.factors <= term.factors]
+        needed = [*lower[term], term]
         if absent := [design.names[j] for t in needed for j in t.columns if j not in fixed]:
             raise ValueError(
                 f"flat puts {term.name!r} in every model, but leaves out {listing(absent)}. A term "
-                "enters whole and with its main effects, so add those columns to flat."
+                "enters whole, with its main effects and lower powers, so add those to flat."
             )
     _require_own_margins(design, always)
-    return [term for term in design.terms if term not in always]
+    return {
+        term: [other for other in below if other not in always]
+        for term, below in lower.items()
+        if term not in always
+    }
 
 
 def _require_own_margins(design: "Design", always: list["Term"]) -> None:
@@ -118,17 +121,16 @@ def _require_own_margins(design: "Design", always: list["Term"]) -> None:
     In a:x + b:x, both terms imply the slope of x. The first gets that column, and b:x without it
     would force the slope of its baseline group to zero.
     """
+    from lecture_code.formula import margins
+
     owners: dict[frozenset[str], Term] = {}
     for term in design.terms:
-        grouped = sorted(term.groups)
-        for count in range(len(grouped) + 1):
-            for left_out in combinations(grouped, count):
-                margin = term.factors.difference(left_out)
-                owner = owners.setdefault(margin, term)
-                if not (owner.factors <= term.factors or owner in always):
-                    shared = ":".join(sorted(margin)) or "the intercept"
-                    raise ValueError(
-                        f"The terms {owner.name!r} and {term.name!r} both imply {shared}, so the "
-                        "second alone would depend on the choice of baseline. Add "
-                        f"{shared} to the formula."
-                    )
+        for margin in margins(term.factors, term.groups):
+            owner = owners.setdefault(margin, term)
+            if not (owner.factors <= term.factors or owner in always):
+                shared = ":".join(sorted(margin)) or "the intercept"
+                raise ValueError(
+                    f"The terms {owner.name!r} and {term.name!r} both imply {shared}, so the "
+                    "second alone would depend on the choice of baseline. Add "
+                    f"{shared} to the formula."
+                )

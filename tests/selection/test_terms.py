@@ -1,4 +1,4 @@
-"""Formulas: factors enter whole, and interactions only with their main effects."""
+"""Formulas: factors enter whole, and interactions and powers only with the terms below them."""
 
 from itertools import compress, product
 
@@ -13,6 +13,7 @@ from lecture_code.selection import branching
 from lecture_code.selection.terms import Terms
 from tests.selection.brute import log_prior
 
+TWO = 2
 rng = np.random.default_rng(0)
 DATA = pd.DataFrame(rng.normal(size=(120, 9)), columns=list("xzyuvwrst"))
 DATA["a"], DATA["b"] = rng.choice(list("ABC"), 120), rng.choice(list("PQR"), 120)
@@ -101,3 +102,70 @@ def test_the_count_of_hierarchical_models():
     models = lc.select(model("y ~ x*z*u*v*w"))
     assert (models.method, models.count, len(models.inclusion)) == ("enumerate", 7580, 31)
     assert models.top(10**4).probability.sum() == pytest.approx(1)
+
+
+def ancestors(right):
+    terms = Terms.of(model(f"y ~ {right}"), [0])
+    for child, parents in enumerate(terms.parents):
+        assert all(i < child and set(terms.parents[i]) < set(parents) for i in parents)
+    return [{terms.shown.tolist().index(i) for i in terms.parents[j]} for j in terms.shown]
+
+
+@pytest.mark.parametrize(
+    "line", ["x", "center(x)", "scale(x)", "I((x - 3) / 2)", "I(x - x.mean())"]
+)
+@pytest.mark.parametrize(
+    "square",
+    [
+        *("I(x**2)", "{x**2}", "I(x*x)", "I(x**2.0)", "I(x**TWO)", "I(-x**2)", "I(x**2/100)"),
+        *("np.power(x, 2)", "np.square(x)", "pow(x, 2)", "x.pow(2)", "np.multiply(x, x)"),
+        *("I((x-20)**2)", "I(x*(1 - x))", "I(center(x)**2)", "scale(x**2)", "I(`x`**2)"),
+    ],
+)
+def test_any_spelling_of_a_square_needs_any_spelling_of_the_line(line, square):
+    assert ancestors(f"{square} + z + {line}") == [{2}, set(), set()]
+
+
+@pytest.mark.parametrize(
+    ("right", "expected"),
+    [
+        ("I(x**3) + I(x**2) + x", [{1, 2}, {2}, set()]),
+        ("I(x**2) + I(x**4) + z", [set(), {0}, set()]),
+        ("poly(x, 2) + I(x**3)", [set(), {0}]),
+        ("x + z + I(x*z) + I(x**2):z", [set(), set(), {0, 1}, {0, 1, 2}]),
+        ("x + z + I(x + u) + I((x + u)**2)", [set(), set(), set(), {0, 2}]),
+        ("x + log(x + 9) + I(np.log(x + 9)**2)", [set(), set(), {1}]),
+        ("x + I(1 / x) + I(x / z) + exp(x) + I(abs(x)**0.5)", [set()] * 5),
+        ("I(x**2) + I((x - 1)**2) + I(x**3)", [set(), set(), {0, 1}]),
+        ("x + I(x*z) + x:I(z + 1)", [set(), {0}, {0}]),
+    ],
+)
+def test_which_terms_a_power_needs(right, expected):
+    assert ancestors(right) == expected
+
+
+@pytest.mark.parametrize("method", ["enumerate", "search"])
+@pytest.mark.parametrize(
+    "right",
+    [
+        "x + I(x**2)",
+        "z + I(x**3) + x + np.square(x)",
+        "x + z + I(x*z)",
+        "(x + I(x**2)) * z",
+        "(x + I(x**2)) * a",
+        "a / (x + I(x**2))",
+        "center(x) + I((x - 20)**2)",
+    ],
+)
+def test_the_origin_of_x_changes_nothing(right, method):
+    options = {"method": method, "rng": 0, "tolerance": 0.01} if method == "search" else {}
+    kelvin = lc.LinearModel.from_formula(f"y ~ {right}", DATA.assign(x=10 * DATA.x + 273.15))
+    found, expected = lc.select(kelvin, **options), lc.select(model(f"y ~ {right}"))
+    assert_allclose(found.inclusion, expected.inclusion, atol=0.05 if options else 1e-7)
+
+
+def test_a_flat_power_needs_its_lower_powers_flat():
+    with pytest.raises(ValueError, match=r"'I\(x \*\* 2\)' in every model, but leaves out 'x'"):
+        lc.select(model("y ~ x + I(x**2) + z"), lc.HyperG(flat="I(x ** 2)"))
+    models = lc.select(model("y ~ x + I(x**2) + I(x**3)"), lc.HyperG(flat=["x", "I(x ** 2)"]))
+    assert models.count == 2
