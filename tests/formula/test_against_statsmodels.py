@@ -64,7 +64,8 @@ def test_coefficients_and_both_kinds_of_interval(study, level):
     assert (post.model.n, post.model.dropped) == (theirs.nobs, dropped)
 
     # The two order their columns differently, and spell powers with and without spaces.
-    names = [name.replace(" ", "") for name in theirs.params.index]
+    # statsmodels also writes a whole-number level as 2.0 if its column has a gap.
+    names = [name.replace(" ", "").replace(".0]", "]") for name in theirs.params.index]
     order = [names.index(name.replace(" ", "")) for name in post.names]
     assert len(order) == len(names)
     np.testing.assert_allclose(post.mean, theirs.params.iloc[order], rtol=1e-9)
