@@ -1,8 +1,10 @@
 import ast
 import json
+import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 from nbgrader.api import Gradebook
@@ -67,7 +69,10 @@ def test_no_solution_reaches_the_student_notebook_or_the_package(solutions):
     assert not defined.intersection(question.id for question in solutions.checked)
 
 
-def test_nbgrader_assigns_and_autogrades_a_set(tmp_path):
+def test_nbgrader_assigns_and_autogrades_a_set(tmp_path, monkeypatch):
+    # nbgrader takes alembic from the PATH, and this environment need not be the active one.
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+
     def nbgrader(*arguments):
         subprocess.run([sys.executable, "-m", "nbgrader", *arguments], cwd=tmp_path, check=True)
 
