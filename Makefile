@@ -16,7 +16,7 @@ export OPENBLAS_NUM_THREADS := 1
 unexport MPLBACKEND
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book pdf preview notebooks exercises test test-lowest test-newest bench lint lock
+.PHONY: book pdf preview notebooks exercises test test-lowest test-newest bench lint lock environments
 
 book: $(READY)  ## Execute every page and write the site to _build/html
 	rm -rf _build/html _build/.doctrees
@@ -64,6 +64,8 @@ lock:  ## Bring the three lock files into line with pyproject.toml; needs uv
 	$(COMPILE) --python-version $(LOWEST) --group package-test --group pyarrow \
 		--constraint _build/floors.txt --output-file requirements-lowest.lock
 	$(COMPILE) --python-version $(NEWEST) --group package-test --output-file requirements-newest.lock
+
+environments: $(READY) .venv-lowest/.installed .venv-newest/.installed
 
 $(READY): requirements.lock
 	$(PYTHON) -m venv .venv
