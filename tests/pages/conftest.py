@@ -8,6 +8,7 @@ from lecture_code.pages import output
 
 @pytest.fixture(autouse=True)
 def _close_figures():
+    plt.close("all")  # any that a test in another folder left open
     yield
     plt.close("all")
 
