@@ -1,7 +1,5 @@
 """Comparing two fits of the same data."""
 
-import math
-
 from lecture_code.posterior import Posterior
 from lecture_code.priors import InvGamma
 
@@ -27,11 +25,7 @@ def log_bayes_factor(post_a: Posterior, post_b: Posterior) -> float:
             "post_a and post_b do not share their improper prior on σ², so its constant does not "
             "cancel. Give both the same sigma2, or both a proper one."
         )
-    flat_a, flat_b = post_a.solution.flat, post_b.solution.flat
-    # Given the same y, two spaces at the same distance from it are the same but for coincidence.
-    rounding = 1e-13 * a.reduction.norms[a.p]
-    same_space = math.isclose(flat_a.ssr**0.5, flat_b.ssr**0.5, rel_tol=1e-11, abs_tol=rounding)
-    if flat_a.dimension != flat_b.dimension or not same_space:
+    if not post_a.solution.flat.same_space(post_b.solution.flat):
         raise ValueError(
             "post_a and post_b have improper flat priors on different columns, so the constants "
             "do not cancel. Give the columns in which they differ a proper prior, such as "

@@ -28,6 +28,7 @@ from lecture_code.solvers.intervals import intervals
 from lecture_code.solvers.leave_one_out import leave_one_out
 from lecture_code.solvers.noise import describe_noise
 from lecture_code.solvers.random_g import RandomGSolution
+from lecture_code.solvers.residuals import residuals
 from lecture_code.tables import coefficient_table, prediction_table, row_index
 
 if TYPE_CHECKING:
@@ -175,28 +176,31 @@ class Posterior(Displayed):
         return Draws(self.model, beta[None], sigma2[None], tails=self.solution.draw_tails)
 
     def residuals(self) -> "DataFrame":
-        """A row for each row used: observed, fitted, residual, and standardised.
+        """A row for each row used: observed, fitted, residual, standardised and leverage.
 
-        The last is the residual over the posterior median of σ.
+        The leverage is the share of a change in its own y that a fitted value follows. The
+        standardised residual is the residual over σ√(1 − leverage), as in R's `rstandard`, with
+        the posterior median of σ. It is NaN for a row that the fit must pass through, such as the
+        only row of a level with a flat prior.
         """
         import pandas as pd
 
-        X, y = self.model.rows("residuals")
-        fitted = self.solution.means(X)
-        scaled = (y - fitted) / np.sqrt(self.sigma2.median())
-        columns = {"observed": y, "fitted": fitted, "residual": y - fitted, "standardised": scaled}
+        columns = residuals(self.model, self.prior, self.solution)
         return pd.DataFrame(columns, index=row_index(self.model))
 
     def loo(self) -> "Series[float]":
         """The log density of each observation given all the others, exactly.
 
         The prior is held as the full data made it: the g-prior's XᵀX and g = n, and the unit
-        information prior's centre and scale, still use the row left out. A row gets NaN if the
-        posterior is improper without it.
+        information prior's centre and scale, still use the row left out.
+
+        A row gets `-inf` if the posterior is improper without it, as for the only row of a level
+        with a flat prior. That is the limit under ever vaguer priors, and makes the sum `-inf`.
+        To compare such models, give that coefficient a proper prior or drop the row.
         """
         import pandas as pd
 
-        values = leave_one_out(self.solution, *self.model.rows("loo"))
+        values = leave_one_out(self.model, self.prior, self.solution)
         return pd.Series(values, index=row_index(self.model), name="log_density")
 
     def require_fixed_prior(self) -> None:

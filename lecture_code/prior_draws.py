@@ -1,6 +1,6 @@
 """What a prior says before the data: draws from it, and the law of one coefficient."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,20 +11,11 @@ from lecture_code.model import LinearModel
 from lecture_code.names import listing, position
 from lecture_code.numerics.mixture import Mixtures
 from lecture_code.numerics.quadrature import LOG_NEGLIGIBLE, Quadrature
-from lecture_code.priors import (
-    Flat,
-    GPrior,
-    HyperG,
-    InvGamma,
-    Normal,
-    Prior,
-    Ridge,
-    UnitInformation,
-    ZellnerSiow,
-)
+from lecture_code.priors import HyperG, InvGamma, Normal, Prior, ZellnerSiow
+from lecture_code.priors.normal import NormalParts
 from lecture_code.solvers import noise_prior
-from lecture_code.solvers.flat import FlatFirst
 from lecture_code.solvers.noise import Noise, variance_inflation
+from lecture_code.solvers.parts import prior_parts
 from lecture_code.solvers.solution import mask_moments
 
 _LARGEST_LOG_G = 600.0
@@ -39,8 +30,8 @@ def sample_prior(
 ) -> Draws:
     """Independent draws of β and σ² from a proper prior; `.predictive()` turns them into data."""
     noise, size = noise_prior(model, prior, sigma2), as_count(draws, "draws")
-    layout = _Layout.of(model, prior)
-    layout.require_proper(model, range(model.p))
+    parts = prior_parts(model, prior)
+    _require_proper(model, parts, range(model.p))
     _require_proper_noise(noise)
     require_room(size, model.p)
     generator = np.random.default_rng(rng)
@@ -54,7 +45,7 @@ def sample_prior(
     if not (np.isfinite(scale) & np.isfinite(variances)).all():
         raise ValueError("The prior is so diffuse that its draws overflow. Raise nu0, or a.")
     normals = generator.standard_normal((size, model.p))
-    beta = layout.mean + np.sqrt(scale)[:, None] * (normals @ layout.root.T)
+    beta = parts.m0 + np.sqrt(scale)[:, None] * (normals @ parts.root.T)
     tails = np.append(np.full(model.p, _tail(prior, noise)), _df(noise) / 2)
     return Draws(model, beta[None], variances[None], tails=tails, of_prior=True)
 
@@ -64,9 +55,9 @@ def prior_marginal(
 ) -> Distribution:
     """The exact prior distribution of one coefficient; an error if that is improper."""
     noise, j = noise_prior(model, prior, sigma2), position(name, model.names, "name")
-    layout = _Layout.of(model, prior)
-    layout.require_proper(model, [j])
-    df, scale2 = np.inf, layout.root[j] @ layout.root[j]
+    parts = prior_parts(model, prior)
+    _require_proper(model, parts, [j])
+    df, scale2 = np.inf, parts.root[j] @ parts.root[j]
     if not isinstance(prior, Normal):
         _require_proper_noise(noise)
         df, scale2 = (
@@ -85,45 +76,18 @@ def prior_marginal(
         log_g, weights = density.rule
         mean_g = 1 / (prior.tail - 1) if prior.tail > 1 else np.inf
     variance = np.array(scale2 * mean_g * variance_inflation(df) if df > 2 else np.inf)
-    mean, variance = mask_moments(layout.mean[j], variance, np.array(_tail(prior, noise)))
+    mean, variance = mask_moments(parts.m0[j], variance, np.array(_tail(prior, noise)))
     scale = np.sqrt(scale2) * np.exp(log_g / 2)[None]
-    mixture = Mixtures(weights, np.full_like(scale, layout.mean[j]), scale, df)
+    mixture = Mixtures(weights, np.full_like(scale, parts.m0[j]), scale, df)
     return Marginal((float(mean), float(variance)), mixture)
 
 
-@dataclass(frozen=True, eq=False)
-class _Layout:
-    """β = mean + root @ N(0, I), times σ and √g where the prior has them, plus a flat part."""
-
-    mean: Array
-    root: Array
-    flat: list[int]
-
-    @classmethod
-    def of(cls, model: LinearModel, prior: Prior) -> "_Layout":
-        p = model.p
-        if isinstance(prior, Normal):
-            parts = prior.parts(model)
-            return cls(parts.m0, parts.root, np.flatnonzero(parts.flat.any(axis=1)).tolist())
-        if isinstance(prior, Flat):
-            return cls(np.zeros(p), np.zeros((p, 0)), list(range(p)))
-        flat = [] if isinstance(prior, UnitInformation) else prior.flat_columns(model)
-        if isinstance(prior, Ridge):
-            return cls(np.zeros(p), np.eye(p) / np.sqrt(prior.alpha), flat)
-        model.require_independent(model.reduction.null_space, "the prior is improper")
-        split = FlatFirst.of(model, flat)
-        root = split.inverse(split.reduction.R)
-        if isinstance(prior, UnitInformation):
-            return cls(model.mle, root * np.sqrt(model.n), flat)
-        g = prior.value(model.n) if isinstance(prior, GPrior) else 1.0
-        return cls(np.zeros(p), root * np.sqrt(g), flat)
-
-    def require_proper(self, model: LinearModel, columns: range | list[int]) -> None:
-        if flat := [model.names[j] for j in self.flat if j in columns]:
-            raise ValueError(
-                f"The prior is improper, being flat on {listing(flat)}, so it has no draws and no "
-                "density there. Give each coefficient a proper prior, as Normal.from_sd does."
-            )
+def _require_proper(model: LinearModel, parts: NormalParts, columns: Iterable[int]) -> None:
+    if flat := [model.names[j] for j in columns if parts.flat[j].any()]:
+        raise ValueError(
+            f"The prior is improper, being flat on {listing(flat)}, so it has no draws and no "
+            "density there. Give each coefficient a proper prior, as Normal.from_sd does."
+        )
 
 
 def _require_proper_noise(noise: Noise) -> None:

@@ -1,6 +1,6 @@
 """One pass over the rows: the triangular factor that holds all that the data say."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lecture_code.arrays import EPS, Array, require_finite, require_memory
-from lecture_code.numerics import linalg
+from lecture_code.numerics import linalg, wave
 
 _BLOCK_ROWS = 2048
-_EXACT_FIT = 16 * EPS  # a residual this small, relative to the terms that cancel, is rounding
+EXACT_FIT = 16 * EPS  # a residual this small, relative to the terms that cancel, is rounding
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,17 +21,19 @@ class Reduction:
 
     When the first column is all ones, `offset` is subtracted from every row before factoring, so
     that a large constant in a column costs no digits. The last column tells if X spans a constant.
+    `sketch` holds the products of the columns with a fixed wave, which tell their spans apart.
     """
 
     n: int
     factor: Array
     offset: Array
+    sketch: Array
 
     @classmethod
     def empty(cls, p: int) -> "Reduction":
         """The reduction of no rows."""
         require_memory(12 * p**2, f"A model with {p:,} columns", "Use fewer columns.")
-        return cls(0, np.zeros((p + 2, p + 2), order="F"), np.zeros(p + 2))
+        return cls(0, np.zeros((p + 2, p + 2), order="F"), np.zeros(p + 2), np.zeros((2, p + 2)))
 
     def with_rows(self, X: NDArray[Any], y: NDArray[Any]) -> "Reduction":
         """This reduction with more rows, which are copied only a block at a time."""
@@ -44,24 +46,26 @@ class Reduction:
                 require_finite(X, "X")
                 require_finite(y, "y")
             offset = np.zeros(p + 2)
+            sketch = result.sketch + wave.delayed(wave.products(block), result.n)
             if (block[:, 0] == 1).all():
                 offset[1:] = result.offset[1:] if result.n else block[:, 1:].mean(axis=0)
                 block -= offset
             factor = linalg.absorb(result._factor_at(offset), block)
-            result = Reduction(result.n + len(block), factor, offset)
+            result = Reduction(result.n + len(block), factor, offset, sketch)
         return result
 
     def merged(self, other: "Reduction") -> "Reduction":
         """The reduction of the rows of both."""
         offset = self.offset if other.offset.any() else other.offset
         factor = linalg.absorb(self._factor_at(offset), other._factor_at(offset))
-        return Reduction(self.n + other.n, factor, offset)
+        sketch = self.sketch + wave.delayed(other.sketch, self.n)
+        return Reduction(self.n + other.n, factor, offset, sketch)
 
     def with_columns(self, columns: Sequence[int]) -> "Reduction":
         """The reduction of the given columns of X, in the given order."""
         if list(columns) == list(range(self.p)):
             return self
-        return self._from_square_root(self.triangle[:, [*columns, self.p, self.p + 1]])
+        return self._mapped(lambda old: old[:, [*columns, self.p, self.p + 1]])
 
     def with_first(self, columns: Sequence[int]) -> tuple["Reduction", list[int]]:
         """The reduction with these columns moved to the front, and the new order."""
@@ -70,8 +74,12 @@ class Reduction:
 
     def transformed(self, origin: Array, directions: Array) -> "Reduction":
         """The reduction of the regression of y − X origin on X directions."""
-        X, y, ones = self.triangle[:, : self.p], self.triangle[:, self.p], self.triangle[:, -1]
-        return self._from_square_root(np.column_stack([X @ directions, y - X @ origin, ones]))
+
+        def combine(old: Array) -> Array:
+            X, y, ones = old[:, : self.p], old[:, self.p], old[:, -1]
+            return np.column_stack([X @ directions, y - X @ origin, ones])
+
+        return self._mapped(combine)
 
     @property
     def p(self) -> int:
@@ -111,11 +119,16 @@ class Reduction:
         return linalg.null_space(self.R, self.norms[: self.p])
 
     @property
+    def rank(self) -> int:
+        """The number of independent columns of X."""
+        return self.p - self.null_space.shape[1]
+
+    @cached_property
     def least_ssr(self) -> float:
         """The least SSR(β) over all β."""
         return self._residual(self.p)[0] ** 2
 
-    @property
+    @cached_property
     def fits_exactly(self) -> bool:
         """Whether y is a combination of the columns, but for rounding."""
         residual, rounding = self._residual(self.p)
@@ -132,6 +145,13 @@ class Reduction:
         residual, rounding = self._residual(self.p + 1)
         return residual <= rounding
 
+    def least_squares(self, X: Array, y: Array) -> tuple[Array, Array]:
+        """The residuals and leverages of some of the rows. X need not have full rank."""
+        (left, singular, right), norms = self._scaled_svd, self.norms[: self.p]
+        seen = slice(self.rank)
+        whitened = X / np.where(norms > 0, norms, 1) @ (right[seen].T / singular[seen])
+        return y - whitened @ (self.q @ left[:, seen]), np.vecdot(whitened, whitened)
+
     def _residual(self, target: int, leading: int | None = None) -> tuple[float, float]:
         """The distance from a column to the span of X, and how much of it rounding explains."""
         p, column = self.p if leading is None else leading, self.triangle[:, target]
@@ -143,7 +163,7 @@ class Reduction:
             terms = np.abs(along[kept] / singular[kept]).sum()
         else:
             terms = np.abs(linalg.solve_triangle(self.R[:p, :p], column[:p])) @ self.norms[:p]
-        return float(np.sqrt(squares)), float(_EXACT_FIT * (self.norms[target] + terms))
+        return float(np.sqrt(squares)), float(EXACT_FIT * (self.norms[target] + terms))
 
     @cached_property
     def _scaled_svd(self) -> tuple[Array, Array, Array]:
@@ -156,5 +176,7 @@ class Reduction:
         factor[0] += factor[0, 0] * (self.offset - offset)
         return factor
 
-    def _from_square_root(self, root: Array) -> "Reduction":
-        return Reduction(self.n, linalg.triangular_factor(root), np.zeros(root.shape[1]))
+    def _mapped(self, combine: Callable[[Array], Array]) -> "Reduction":
+        """The reduction of the columns that a linear map makes of those of [X y 1]."""
+        factor = linalg.triangular_factor(combine(self.triangle))
+        return Reduction(self.n, factor, np.zeros(len(factor)), combine(self.sketch))

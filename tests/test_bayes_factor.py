@@ -57,3 +57,43 @@ def test_overwhelming_evidence_does_not_overflow(prior):
 def test_fits_that_cannot_be_compared(other, message):
     with pytest.raises(ValueError, match=message):
         lc.log_bayes_factor(fit([0, 1]), other())
+
+
+def tied(rows):
+    """y, and two predictors that differ but leave it the same residual sum."""
+    a, b = np.tile([0.0, 0, 1, 1], rows // 4), np.tile([0.0, 1, 0, 1], rows // 4)
+    return np.tile([0.0, 1, 1, 5], rows // 4), *(
+        np.column_stack([np.ones(rows), x]) for x in (a, b)
+    )
+
+
+def in_memory(X, y):
+    return lc.LinearModel(X, y)
+
+
+def in_chunks(X, y):
+    return lc.LinearModel.from_chunks([(X[:3], y[:3]), (X[3:], y[3:])])
+
+
+def merged(X, y):
+    return lc.LinearModel.merge([lc.LinearModel(X[:5], y[:5]), lc.LinearModel(X[5:], y[5:])])
+
+
+@pytest.mark.parametrize("rows", [8, 100_000])
+@pytest.mark.parametrize("build", [in_memory, in_chunks, merged])
+@pytest.mark.parametrize("prior", [lc.Flat(), lc.Normal(m0=0, L0=0), lc.HyperG(flat=[0, 1])])
+def test_flat_columns_are_told_apart_when_their_residual_sums_tie(rows, build, prior):
+    y, a, b = tied(rows)
+    first, second = lc.fit(lc.LinearModel(a, y)), lc.fit(build(b, y), prior)
+    assert first.model.ssr == pytest.approx(second.model.ssr, rel=1e-12)
+    with pytest.raises(ValueError, match="flat priors on different columns"):
+        lc.log_bayes_factor(first, second)
+    recoded = lc.fit(build(a @ [[2, 1e6], [0, -3]], y), prior)
+    assert lc.log_bayes_factor(first, recoded) == pytest.approx(0, abs=1e-6)
+
+
+def test_dummies_for_two_rows_with_the_same_y_are_told_apart():
+    y = np.append([4.0, 4], Y)
+    first, second = (lc.fit(lc.LinearModel(np.eye(22)[:, [row]], y)) for row in (0, 1))
+    with pytest.raises(ValueError, match="flat priors on different columns"):
+        lc.log_bayes_factor(first, second)

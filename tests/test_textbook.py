@@ -105,6 +105,7 @@ def test_g_prior(problem, g, sigma2):
 @given(problems(), positive)
 def test_g_prior_projects_out_flat_columns(problem, g):
     X, y, _ = problem
+    X = X[:, ::-1]  # a column of ones, if there is one, must be the flat one
     p, last = X.shape[1], X[:, -1:]
     projected = X - last @ np.linalg.pinv(last) @ X
     K0 = projected.T @ projected / g

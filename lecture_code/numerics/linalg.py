@@ -23,14 +23,35 @@ def triangular_factor(matrix: Array) -> Array:
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
+def square_roots(roots: Array) -> Array:
+    """For many wide matrices F, along the last axis, square ones with the same FFᵀ.
+
+    This is modified Gram-Schmidt on the rows, which are overwritten. LAPACK would take a call for
+    each matrix, and they are small.
+    """
+    square = np.zeros((len(roots), len(roots), roots.shape[2]))
+    for i, row in enumerate(roots):
+        square[i, i] = length = np.sqrt(np.einsum("kn,kn->n", row, row))
+        row /= np.where(length > 0, length, 1)
+        square[i + 1 :, i] = np.einsum("jkn,kn->jn", roots[i + 1 :], row)
+        roots[i + 1 :] -= square[i + 1 :, i, None] * row
+    return square
+
+
 def invert_triangle(triangle: Array) -> Array:
-    """The inverse of an upper triangular matrix."""
-    return lapack.dtrtri(triangle)[0] if triangle.size else triangle
+    """The inverse of an upper triangular matrix, such that triangle @ inverse is nearly I.
+
+    LAPACK's dtrtri makes the product in the other order accurate, which fitted values do not need.
+    """
+    return solve_triangle(triangle, np.eye(len(triangle)))
 
 
 def solve_triangle(triangle: Array, right: Array) -> Array:
-    """The solution of triangle @ x = right."""
-    return lapack.dtrtrs(triangle, right)[0] if triangle.size else right
+    """The solution of triangle @ x = right.
+
+    Unlike a product with the inverse, it errs only along directions that the triangle shrinks.
+    """
+    return lapack.dtrtrs(triangle, right)[0] if right.size else right
 
 
 def affine(offset: Array, matrix: Array, points: Array) -> Array:

@@ -42,7 +42,7 @@ def find_support(
         values = log_densities(low + step * index)
         slack = decay * step * stride if stride > 1 else 0.0
         floor = values.max(axis=1, keepdims=True) - LOG_NEGLIGIBLE - slack
-        keep = (values > floor).any(axis=0)
+        keep = (values >= floor).any(axis=0)
         if stride == 1:
             return low + step * index[keep], values[:, keep]
         stride //= _REFINEMENT
@@ -53,6 +53,7 @@ class Quadrature:
     """The distribution of t with the given log density, by the trapezoid rule.
 
     The nodes also cover the density times exp(k t) for k up to `tilts`, for moments of exp(t).
+    A density that outlasts `high` must be exponential there; the last node stands for its tail.
     """
 
     def __init__(
@@ -68,6 +69,8 @@ class Quadrature:
         powers = np.arange(tilts + 1)[:, None]
         self.nodes, values = find_support(lambda t: log_density(t) + powers * t, low, high, decay)
         relative = values[0] - values[0].max()
+        if self.nodes[-1] > high - 2 * self.step and relative[-1] > -LOG_NEGLIGIBLE:
+            relative[-1] -= np.log(-np.expm1(relative[-1] - relative[-2]))
         log_total = np.log(np.exp(relative).sum())
         self.log_weights: Array = relative - log_total
         self.log_mass = float(values[0].max() + log_total + np.log(self.step))
@@ -77,6 +80,11 @@ class Quadrature:
         """Nodes and weights for the mean of a bounded function of t."""
         keep = self.log_weights > -LOG_NEGLIGIBLE
         return self.nodes[keep], np.exp(self.log_weights[keep])
+
+    @property
+    def mode(self) -> Array:
+        """The heaviest node, in an array of one."""
+        return self.nodes[[np.argmax(self.log_weights)]]
 
     def log_pdf(self, t: Array) -> Array:
         """The normalised log density."""

@@ -18,10 +18,11 @@ _FEWEST_IN_A_BIN = 25
 
 
 def residuals(post: Posterior, against: str | int | None = None, *, ax: Axes | None = None) -> Axes:
-    """Residuals over σ, against the fitted values or a predictor.
+    """Standardised residuals, against the fitted values or a predictor.
 
     About 95% should lie between the dashed lines. Given enough rows, a line joins the means of
-    bins that hold equally many; it should stay near zero.
+    bins that hold equally many; it should stay near zero. A row that the fit must pass through has
+    no standardised residual, and is not drawn.
     """
     fitted, scaled = _residuals(post)
     column, label = pd.Series(fitted), "Fitted value"
@@ -29,6 +30,7 @@ def residuals(post: Posterior, against: str | int | None = None, *, ax: Axes | N
         table = predictors.predictor_table(post.model)
         name = predictors.column_name(table, against, "against")
         column, label = table[name], canvas.literal(name)
+    column, scaled = column[~np.isnan(scaled)], scaled[~np.isnan(scaled)]
     ax = canvas.axes(ax)
     if predictors.is_numeric(column) and (against is None or column.nunique() > 2):
         x = column.to_numpy(float)
@@ -46,8 +48,9 @@ def residuals(post: Posterior, against: str | int | None = None, *, ax: Axes | N
 
 
 def residual_quantiles(post: Posterior, *, ax: Axes | None = None) -> Axes:
-    """The sorted residuals over σ against normal quantiles. Normal errors follow the line."""
-    scaled = np.sort(_residuals(post)[1])
+    """Sorted standardised residuals against normal quantiles. Normal errors follow the line."""
+    scaled = _residuals(post)[1]
+    scaled = np.sort(scaled[~np.isnan(scaled)])
     expected = special.ndtri((np.arange(len(scaled)) + 0.5) / len(scaled))
     ax = canvas.axes(ax)
     ax.plot(expected[[0, -1]], expected[[0, -1]], color=style.MUTED, lw=0.8)
@@ -106,6 +109,10 @@ def _residuals(post: Posterior) -> tuple[Array, Array]:
         raise ValueError(
             "post has no residuals: with so few rows, the posterior has no mean to take from y. "
             "Use fewer columns, or a proper prior on σ² with nu0 of 2 or more."
+        )
+    if table["standardised"].isna().all():
+        raise ValueError(
+            "post has no residuals: the fit passes through every row. Use fewer columns."
         )
     return table["fitted"].to_numpy(), table["standardised"].to_numpy()
 

@@ -3,7 +3,11 @@
 import math
 from dataclasses import dataclass
 
-from lecture_code.arrays import as_number
+import numpy as np
+
+from lecture_code.arrays import Array, as_number
+
+_STIRLING = 1e4  # from this shape on, two terms of Stirling's series give log Γ to rounding
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,11 +42,18 @@ class InvGamma:
         """Whether the prior integrates to one."""
         return self.squares > 0
 
-    @property
-    def log_constant(self) -> float:
-        """The log of the density's constant factor; zero for a power law."""
+    def log_density(self, t: Array) -> Array:
+        """The log density of t = log σ². A power law has the constant factor one."""
         shape = self.nu0 / 2
-        return shape * math.log(self.squares / 2) - math.lgamma(shape) if self.proper else 0.0
+        if not self.proper:
+            return -shape * t
+        # Measured from the peak, as the terms of the usual form cancel when ν₀ is huge.
+        if shape < _STIRLING:
+            peak = shape * (math.log(shape) - 1) - math.lgamma(shape)
+        else:
+            peak = math.log(shape / (2 * math.pi)) / 2 - 1 / (12 * shape)
+        away = t - math.log(self.sigma0_sq)
+        return peak - shape * (away + np.expm1(-away))
 
     def describe(self) -> str:
         """The prior in words."""

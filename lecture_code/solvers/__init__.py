@@ -8,8 +8,9 @@ from lecture_code.priors import HyperG, InvGamma, Normal, Prior, UnitInformation
 from lecture_code.solvers.independent import IndependentSolution
 from lecture_code.solvers.noise import Noise
 from lecture_code.solvers.random_g import RandomGSolution
+from lecture_code.solvers.resolution import require_resolved
 from lecture_code.solvers.scaled import ScaledSolution
-from lecture_code.solvers.solution import Solution
+from lecture_code.solvers.solution import FittedSolution
 
 
 def noise_prior(model: Any, prior: Any, sigma2: Any) -> Noise:
@@ -32,10 +33,14 @@ def noise_prior(model: Any, prior: Any, sigma2: Any) -> Noise:
     return InvGamma(nu0=0, sigma0_sq=0)
 
 
-def solve(model: LinearModel, prior: Prior, sigma2: Noise) -> Solution:
-    """The exact posterior; an error if it is improper."""
+def solve(model: LinearModel, prior: Prior, sigma2: Noise) -> FittedSolution:
+    """The exact posterior; an error if it is improper, or if rounding would decide it."""
+    solution: FittedSolution
     if isinstance(prior, Normal):
-        return IndependentSolution(model, prior, sigma2)
-    if isinstance(prior, HyperG | ZellnerSiow):
-        return RandomGSolution(model, prior, sigma2)
-    return ScaledSolution(model, prior, sigma2)
+        solution = IndependentSolution.of(model, prior, sigma2)
+    elif isinstance(prior, HyperG | ZellnerSiow):
+        solution = RandomGSolution(model, prior, sigma2)
+    else:
+        solution = ScaledSolution(model, prior, sigma2)
+    require_resolved(model.reduction, solution, model.names)
+    return solution

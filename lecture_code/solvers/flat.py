@@ -1,17 +1,63 @@
 """Setting aside the columns that have a flat prior."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lecture_code.arrays import Array
+from lecture_code.arrays import EPS, Array
 from lecture_code.model import LinearModel
 from lecture_code.numerics import linalg
 from lecture_code.reduction import Reduction
-from lecture_code.solvers.solution import FlatPart
 
 IMPROPER = "the posterior is improper"
+
+
+@dataclass(frozen=True, eq=False)
+class FlatPart:
+    """The directions with a flat prior, which are the first `dimension` columns of `reduction`."""
+
+    reduction: Reduction
+    dimension: int
+
+    @property
+    def ssr(self) -> float:
+        """The SSR of y on these directions alone."""
+        return float(np.square(self.reduction.triangle[self.dimension :, self.reduction.p]).sum())
+
+    def same_space(self, other: "FlatPart") -> bool:
+        """Whether both span one space, given that they have the same y.
+
+        Spaces that differ can be equally far from y, as they often are in balanced designs. They
+        do not also hold equal parts of a fixed wave.
+        """
+        reduction, blur = self.reduction, self._blur + other._blur
+        rounding = 1e-13 * reduction.norms[reduction.p]
+        mine, theirs = self._wave, other._wave
+        slip = blur * reduction.n**0.5
+        return (
+            self.dimension == other.dimension
+            and math.isclose(self.ssr**0.5, other.ssr**0.5, rel_tol=1e-11 + blur, abs_tol=rounding)
+            and np.abs(mine @ mine.T - theirs @ theirs.T).max()
+            <= slip * (2 * np.linalg.norm(mine) + slip)
+        )
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return linalg.invert_triangle(self.reduction.R[: self.dimension, : self.dimension])
+
+    @property
+    def _wave(self) -> Array:
+        """The wave's coordinates in an orthonormal basis of the space."""
+        return self.reduction.sketch[:, : self.dimension] @ self._inverse
+
+    @property
+    def _blur(self) -> float:
+        """The angle through which rounding may have turned the space."""
+        cancelled = self.reduction.norms[: self.dimension] @ np.abs(self._inverse)
+        return 16 * EPS * float(cancelled.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +86,7 @@ class FlatFirst:
     @property
     def part(self) -> FlatPart:
         """What identifies the flat directions."""
-        return FlatPart(self.count, self.reduction.r2 + self.explained)
+        return FlatPart(self.reduction, self.count)
 
     @property
     def flat_only(self) -> Reduction:

@@ -11,55 +11,63 @@ import numpy as np
 from lecture_code.arrays import Array
 from lecture_code.distributions import Distribution, PointMass, Transformed
 from lecture_code.model import LinearModel
-from lecture_code.numerics import linalg
 from lecture_code.numerics.quadrature import LOG_NEGLIGIBLE, Quadrature
 from lecture_code.priors import InvGamma, Normal
 from lecture_code.solvers.conditionals import Conditionals
-from lecture_code.solvers.flat import IMPROPER
-from lecture_code.solvers.noise import Noise, posterior_df, require_residual
-from lecture_code.solvers.solution import Components, FlatPart, Solution
+from lecture_code.solvers.flat import IMPROPER, FlatPart
+from lecture_code.solvers.noise import Noise, needs_residual, posterior_df, require_residual
+from lecture_code.solvers.solution import Components, FittedSolution, Solution
+from lecture_code.solvers.spectrum import Spectrum
 
 _LARGEST_LOG = 650.0
+_LARGEST_SHAPE = 1e18  # the grid in log σ² would be finer than its rounding
 _BLOCK_CELLS = 2**15
 
 
-class IndependentSolution(Solution):
+class IndependentSolution(FittedSolution):
     """A mixture of normals over σ². The flat coordinates come first."""
 
     df = np.inf
 
-    def __init__(self, model: LinearModel, prior: Normal, sigma2: Noise) -> None:
-        parts, p = prior.parts(model), model.p
-        f = parts.flat.shape[1]
-        reduction = model.reduction.transformed(parts.m0, np.hstack([parts.flat, parts.root]))
-        R, q = reduction.R, reduction.q
-        # A flat direction that X sends to zero leaves only rounding, so scale by what cancelled.
-        loadings = parts.flat * np.maximum(model.reduction.norms[:p, None], 1e-100)
-        scales = np.abs(loadings).sum(axis=0)
-        model.require_independent(
-            loadings / scales @ linalg.null_space(R[:f, :f], scales), IMPROPER
-        )
-        self._tail = posterior_df(sigma2, model.n, f)
-        require_residual(sigma2, model.reduction)
-
-        left, s, right = linalg.graded_svd(R[f:, f:])
-        z = left.T @ q[f:]
-        flat_basis = parts.flat @ linalg.invert_triangle(R[:f, :f])
-        self.centre = parts.m0 + flat_basis @ q[:f]
-        self.basis = np.hstack([flat_basis, (parts.root - flat_basis @ R[:f, f:]) @ right])
-        response = model.reduction.transformed(np.zeros(p), parts.flat) if f else None
-        self.flat = FlatPart(f, response.r2 if response else float(model.reduction.norms[p] ** 2))
-
-        self._sigma2, self._model, self._r2 = sigma2, model, reduction.r2
-        self._s2, self._z2 = s**2, z**2
-        unknown = isinstance(sigma2, InvGamma)
+    def __init__(self, spectrum: Spectrum, sigma2: Noise) -> None:
+        self._spectrum, self._sigma2, self._r2 = spectrum, sigma2, spectrum.whitened.r2
+        self._reduction, f, s, z = spectrum.reduction, spectrum.flat, spectrum.s, spectrum.z
+        self._tail = posterior_df(sigma2, self._reduction.n, f)
+        self.centre, self.basis, self._s2, self._z2 = spectrum.centre, spectrum.basis, s**2, z**2
         self.conditionals = Conditionals(
             s=np.concatenate([np.ones(f), s])[:, None],
             z=np.concatenate([np.zeros(f), z])[:, None],
-            precision=(np.arange(p) >= f).astype(float)[:, None],
-            squares=reduction.r2 + (sigma2.squares if isinstance(sigma2, InvGamma) else 0.0),
-            df=self._tail + f if unknown else np.inf,
+            precision=(np.arange(self._reduction.p) >= f).astype(float)[:, None],
+            squares=self._r2 + (sigma2.squares if isinstance(sigma2, InvGamma) else 0.0),
+            df=self._tail + f,
         )
+
+    @classmethod
+    def of(cls, model: LinearModel, prior: Normal, sigma2: Noise) -> "IndependentSolution":
+        """The posterior given all the rows; an error if it is improper."""
+        spectrum = Spectrum(model.reduction, prior.parts(model))
+        model.require_independent(spectrum.undetermined, IMPROPER)
+        solution = cls(spectrum, sigma2)
+        require_residual(sigma2, model.reduction)
+        return solution
+
+    def refitted(self, spectrum: Spectrum) -> Solution:
+        return IndependentSolution(spectrum, self._sigma2)
+
+    @property
+    def proper(self) -> bool:
+        if not (needs_residual(self._sigma2) and self._reduction.fits_exactly):
+            return True
+        if self.conditionals.df < self._reduction.rank:
+            raise ValueError(
+                "With no row to spare, X fits y exactly, and the posterior of σ² is too diffuse "
+                "to compute. Give sigma2 as a number, or as a proper InvGamma."
+            )
+        return False
+
+    @property
+    def flat(self) -> FlatPart:
+        return self._spectrum.flat_part
 
     def given(self, t: Array) -> Components:
         noise = np.exp(t) if isinstance(self._sigma2, InvGamma) else np.full(1, self._sigma2)
@@ -76,8 +84,10 @@ class IndependentSolution(Solution):
         if not isinstance(self._sigma2, InvGamma):
             return None
         shape, prior_squares = self._tail / 2, self._sigma2.squares
+        if shape > _LARGEST_SHAPE:
+            raise ValueError("nu0 is so large that σ² is known. Give sigma2 as that number.")
         # Below `low` the density falls as exp(-1/σ²). Near `high` it is a pure power of σ².
-        low = np.log((prior_squares + self._model.ssr) / (2 * shape + 400)) - 2
+        low = np.log((prior_squares + self._reduction.least_ssr) / (2 * shape + 400)) - 2
         everything = prior_squares + self._r2 + self._s2.sum() + self._z2.sum()
         high = np.log(everything) + 36 + LOG_NEGLIGIBLE / shape
         if high > _LARGEST_LOG:
@@ -106,7 +116,7 @@ class IndependentSolution(Solution):
     @cached_property
     def variances(self) -> Array:
         variances = super().variances.copy()
-        variances[: self.flat.dimension] = self.sigma2.mean() if self._tail > 2 else 0.0
+        variances[: self._spectrum.flat] = self.sigma2.mean() if self._tail > 2 else 0.0
         return variances
 
     def _moment(self, mixing: Quadrature, order: int, about: float) -> float:
@@ -122,13 +132,12 @@ class IndependentSolution(Solution):
         """log p(y, t)."""
         prior = self._sigma2
         assert isinstance(prior, InvGamma)
-        log_prior = prior.log_constant - 0.5 * (prior.nu0 * t + prior.squares * np.exp(-t))
-        return log_prior + self._log_likelihood(t)
+        return prior.log_density(t) + self._log_likelihood(t)
 
     def _log_likelihood(self, t: Array) -> Array:
         """log p(y | σ²) at σ² = exp(t)."""
-        n, p, sigma2 = self._model.n, self._model.p, np.exp(t)
-        total = (n - self.flat.dimension) * np.log(2 * np.pi) + (n - p) * t + self._r2 / sigma2
+        n, p, sigma2 = self._reduction.n, self._reduction.p, np.exp(t)
+        total = (n - self._spectrum.flat) * np.log(2 * np.pi) + (n - p) * t + self._r2 / sigma2
         size = max(1, _BLOCK_CELLS // p)
         for start in range(0, len(t), size):
             variances = self._s2[:, None] + sigma2[start : start + size]

@@ -1,7 +1,7 @@
 """Integrating σ² out of a normal likelihood, and refusing when that integral diverges."""
 
 import numpy as np
-from scipy.special import gammaln
+from scipy.special import betaln, gammaln
 
 from lecture_code.arrays import Array
 from lecture_code.priors import InvGamma
@@ -23,9 +23,14 @@ def posterior_df(sigma2: Noise, n: int, flat: int) -> float:
     return sigma2.nu0 + n - flat
 
 
+def needs_residual(sigma2: Noise) -> bool:
+    """Whether the prior leaves it to the data to keep σ² from zero."""
+    return isinstance(sigma2, InvGamma) and not sigma2.proper
+
+
 def require_residual(sigma2: Noise, reduction: Reduction, leading: int | None = None) -> None:
     """Raise if the (leading) columns fit y exactly and the prior does not keep σ² from zero."""
-    if not isinstance(sigma2, InvGamma) or sigma2.proper:
+    if not needs_residual(sigma2):
         return
     if reduction.fits_exactly if leading is None else reduction.leading_fit_exactly(leading):
         raise ValueError(
@@ -51,10 +56,22 @@ def describe_noise(sigma2: Noise) -> str:
     return sigma2.describe() if isinstance(sigma2, InvGamma) else f"known to be {sigma2:.4g}"
 
 
-def log_marginal(sigma2: Noise, squares: Array, rows: int) -> Array:
+def log_marginal(sigma2: Noise, squares: float, rows: int) -> float:
     """log of (2πσ²)^(−rows/2) exp(−squares/(2σ²)), averaged over the prior on σ²."""
     if not isinstance(sigma2, InvGamma):
         return -0.5 * (rows * np.log(2 * np.pi * sigma2) + squares / sigma2)
-    shape = (sigma2.nu0 + rows) / 2
-    constant = sigma2.log_constant + gammaln(shape) - rows / 2 * np.log(2 * np.pi)
-    return constant - shape * np.log((sigma2.squares + squares) / 2)
+    prior_shape, total = sigma2.nu0 / 2, sigma2.squares + squares
+    common = -rows / 2 * np.log(np.pi * total)
+    if not sigma2.proper:
+        return common + gammaln(prior_shape + rows / 2) - prior_shape * np.log(total / 2)
+    # As ratios, which keep their digits when ν₀ is huge.
+    rise = gammaln(rows / 2) - betaln(prior_shape, rows / 2) if rows else 0.0
+    return common + rise - prior_shape * np.log1p(squares / sigma2.squares)
+
+
+def log_gain(signal: Array, df: float) -> Array:
+    """The rise in `log_marginal` from removing squares that are `signal` times the noise left.
+
+    A difference of two values of `log_marginal` would lose it when they are large.
+    """
+    return signal / 2 if np.isinf(df) else df / 2 * np.log1p(signal / df)

@@ -12,15 +12,18 @@ from lecture_code.model import LinearModel
 from lecture_code.numerics import linalg
 from lecture_code.numerics.quadrature import LOG_NEGLIGIBLE, Quadrature
 from lecture_code.priors import HyperG, ZellnerSiow
-from lecture_code.solvers.flat import IMPROPER, FlatFirst
+from lecture_code.solvers.flat import IMPROPER, FlatFirst, FlatPart
 from lecture_code.solvers.noise import (
     Noise,
+    log_gain,
     log_marginal,
     noise_scale,
     posterior_df,
     require_residual,
 )
-from lecture_code.solvers.solution import Components, Solution
+from lecture_code.solvers.solution import Components, FittedSolution, Solution
+from lecture_code.solvers.spectral import SpectralSolution
+from lecture_code.solvers.spectrum import Spectrum
 
 
 def log_g_range(
@@ -37,8 +40,8 @@ def log_g_range(
     return low, high, decay + 1
 
 
-class RandomGSolution(Solution):
-    """θ = Rβ, with the flat columns first; given g, the others shrink by g/(g+1)."""
+class RandomGSolution(FittedSolution):
+    """θ = R(β − β̂), with the flat columns first; given g, the others shrink by g/(g+1)."""
 
     def __init__(self, model: LinearModel, prior: HyperG | ZellnerSiow, sigma2: Noise) -> None:
         split = FlatFirst.of(model, prior.flat_columns(model))
@@ -49,33 +52,32 @@ class RandomGSolution(Solution):
         R, q = split.reduction.R, split.reduction.q
         self._shrunk = (np.arange(model.p) >= split.count)[:, None]
         self._q = q[:, None] * self._shrunk
-        self.centre = split.restore(linalg.solve_triangle(R, q - self._q[:, 0]))
+        self.centre = split.restore(linalg.solve_triangle(R, q))
         self.basis = split.inverse(R)
-        self.flat = split.part
+        self._flat = split.part
         self._prior, self._sigma2, self._n = prior, sigma2, model.n
-        self._r2, self._explained, self._k = (
-            split.reduction.r2,
-            split.explained,
-            model.p - split.count,
-        )
+        self._r2, self._explained = split.reduction.r2, split.explained
+        self._k = model.p - split.count
+        self._signal = float(self._explained / noise_scale(sigma2, np.array(self._r2), self.df))
 
     def given(self, t: Array) -> Components:
-        shrinkage = expit(t)
-        noise = noise_scale(self._sigma2, self._S(t), self.df)
-        return Components(self._q * shrinkage, np.where(self._shrunk, shrinkage, 1.0), noise)
+        lost = expit(-t)
+        noise = noise_scale(self._sigma2, self._r2 + self._explained * lost, self.df)
+        return Components(self._q * -lost, np.where(self._shrunk, expit(t), 1.0), noise)
+
+    @property
+    def flat(self) -> FlatPart:
+        return self._flat
 
     @property
     def log_evidence(self) -> float:
-        if not self._k:
-            return float(self._log_likelihood(np.zeros(1))[0])
-        return self.mixing.log_mass
+        best = log_marginal(self._sigma2, self._r2, self._n - self.flat.dimension)
+        return float(best + (self.mixing.log_mass if self._k else 0.0))
 
     @cached_property
     def mixing(self) -> Quadrature:
-        signal = self._explained / noise_scale(self._sigma2, np.array(self._r2), self.df)
-        return Quadrature(
-            self._log_joint, *log_g_range(self._prior, self._n, self._k, float(signal))
-        )
+        span = log_g_range(self._prior, self._n, self._k, self._signal)
+        return Quadrature(self._log_joint, *span)
 
     @property
     def smooth_variable(self) -> tuple[Callable[[Array], Array], Callable[[Array], Array]]:
@@ -89,14 +91,13 @@ class RandomGSolution(Solution):
         variance = weights @ (lost - weights @ lost) ** 2
         return Transformed((weights @ expit(t), variance), self.mixing, logistic=True)
 
-    def _S(self, t: Array) -> Array:
-        return self._r2 + self._explained * expit(-t)
+    def refitted(self, spectrum: Spectrum) -> Solution:
+        return SpectralSolution(spectrum, self._sigma2, self._log_prior, self._prior.tail)
+
+    def _log_prior(self, t: Array) -> Array:
+        return self._prior.log_density(t, self._n)
 
     def _log_joint(self, t: Array) -> Array:
-        """log p(y, t)."""
-        return self._log_likelihood(t) + self._prior.log_density(t, self._n)
-
-    def _log_likelihood(self, t: Array) -> Array:
-        """log p(y | g) at g = exp(t)."""
-        fit = log_marginal(self._sigma2, self._S(t), self._n - self.flat.dimension)
-        return fit - self._k / 2 * np.logaddexp(0, t)
+        """log p(y, t), less the `log_marginal` of the least SSR, which can be huge."""
+        fit = -log_gain(self._signal * expit(-t), self.df)
+        return fit - self._k / 2 * np.logaddexp(0, t) + self._log_prior(t)

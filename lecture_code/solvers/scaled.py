@@ -11,7 +11,7 @@ from lecture_code.model import LinearModel
 from lecture_code.numerics import linalg
 from lecture_code.priors import Flat, GPrior, Ridge, UnitInformation
 from lecture_code.solvers.conditionals import Conditionals
-from lecture_code.solvers.flat import IMPROPER, FlatFirst
+from lecture_code.solvers.flat import IMPROPER, FlatFirst, FlatPart
 from lecture_code.solvers.noise import (
     Noise,
     log_marginal,
@@ -19,12 +19,14 @@ from lecture_code.solvers.noise import (
     posterior_df,
     require_residual,
 )
-from lecture_code.solvers.solution import Components, Solution
+from lecture_code.solvers.solution import Components, FittedSolution, Solution
+from lecture_code.solvers.spectral import SpectralSolution
+from lecture_code.solvers.spectrum import Spectrum
 
 ScaledPrior = Flat | UnitInformation | GPrior | Ridge
 
 
-class ScaledSolution(Solution):
+class ScaledSolution(FittedSolution):
     """A single component: σ² | y is inverse gamma and β | y is Student-t."""
 
     def __init__(self, model: LinearModel, prior: ScaledPrior, sigma2: Noise) -> None:
@@ -45,7 +47,7 @@ class ScaledSolution(Solution):
         Rn = updated[:p, :p]
         self.centre = split.restore(linalg.solve_triangle(Rn, updated[:p, p]))
         self.basis = split.inverse(Rn)
-        self.flat = split.part
+        self._flat = split.part
         self._S = updated[p, p:] ** 2
         self._sigma2, self._rows = sigma2, model.n - f
 
@@ -55,8 +57,15 @@ class ScaledSolution(Solution):
         return Components(np.zeros((p, 1)), np.ones((p, 1)), noise)
 
     @property
+    def flat(self) -> FlatPart:
+        return self._flat
+
+    @property
     def log_evidence(self) -> float:
-        return float(self._log_ratio + log_marginal(self._sigma2, self._S, self._rows)[0])
+        return float(self._log_ratio + log_marginal(self._sigma2, self._S[0], self._rows))
+
+    def refitted(self, spectrum: Spectrum) -> Solution:
+        return SpectralSolution(spectrum, self._sigma2)
 
     @property
     def conditionals(self) -> Conditionals:

@@ -21,7 +21,9 @@ from lecture_code.distributions import (
 from lecture_code.numerics.linalg import affine
 from lecture_code.numerics.mixture import Mixtures
 from lecture_code.numerics.quadrature import Quadrature
+from lecture_code.solvers.flat import FlatPart
 from lecture_code.solvers.noise import variance_inflation
+from lecture_code.solvers.spectrum import Spectrum
 
 _DRAW_CELLS = 15_000
 _BLOCK_CELLS = 2**17  # rows times nodes handled at once; keeps the work in cache
@@ -43,30 +45,21 @@ Rule = tuple[Array, Components]
 """Weights, and the components that they weigh."""
 
 
-@dataclass(frozen=True)
-class FlatPart:
-    """The directions with a flat prior: how many, and the SSR of y on them alone."""
-
-    dimension: int
-    ssr: float
-
-
 class Solution(ABC):
     """An exact posterior in the coordinates that make it simple."""
 
     centre: Array
     basis: Array
     df: float
-    flat: FlatPart
 
     @abstractmethod
     def given(self, t: Array) -> Components:
         """The components at these values of the mixing variable."""
 
     @property
-    @abstractmethod
-    def log_evidence(self) -> float:
-        """log p(y), counting a flat prior as density one on orthonormal columns."""
+    def proper(self) -> bool:
+        """Whether the posterior has a finite integral. `solve` returns no other kind."""
+        return True
 
     @property
     def mixing(self) -> Quadrature | None:
@@ -190,6 +183,24 @@ class Solution(ABC):
     def beta(self, theta: Array) -> Array:
         """β, with shape (size, p), for θ with shape (p, size), which is overwritten."""
         return affine(self.centre, self.basis, theta).T
+
+
+class FittedSolution(Solution):
+    """The posterior given all the rows of a model, which can be set beside others."""
+
+    @property
+    @abstractmethod
+    def flat(self) -> FlatPart:
+        """The directions with a flat prior."""
+
+    @property
+    @abstractmethod
+    def log_evidence(self) -> float:
+        """log p(y), counting a flat prior as density one on orthonormal columns."""
+
+    @abstractmethod
+    def refitted(self, spectrum: Spectrum) -> Solution:
+        """The posterior given other rows, under the same priors on σ² and g."""
 
 
 def mask_moments(mean: Array, variance: Array, tail: Array) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from lecture_code.plots import style
 from tests.plots.fits import BIRTHS, CAUCHY, FLAT, MODEL, NOISE, SCEPTIC, blank, legend
 
 X, y = MODEL.rows()
-SCALED = (y - X @ SCEPTIC.mean) / np.sqrt(SCEPTIC.sigma2.ppf(0.5))
+SCALED = SCEPTIC.residuals()["standardised"]
 
 
 @pytest.mark.parametrize(("against", "x"), [(None, X @ SCEPTIC.mean), ("age", BIRTHS.age)])
@@ -24,7 +24,9 @@ def test_bin_means_reveal_a_bend_and_ignore_the_order_of_tied_rows():
     response = x**2 + np.tile(np.linspace(-1, 1, 400), 3)
     post = lc.fit(lc.LinearModel(np.vander(x, 2), response), sigma2=1)
     means = plots.residuals(post, 0, ax=blank()).lines[1].get_xydata()
-    assert_allclose(means, [[-1, 1 / 3], [0, -2 / 3], [1, 1 / 3]], atol=1e-9)
+    end, middle = np.sqrt([1 - 1 / 1200 - 1 / 800, 1 - 1 / 1200])  # roots of one less the leverage
+    expected = [[-1, 1 / 3 / end], [0, -2 / 3 / middle], [1, 1 / 3 / end]]
+    assert_allclose(means, expected, atol=1e-9)
 
 
 def test_residuals_by_group_stand_over_their_own_label():
@@ -33,6 +35,16 @@ def test_residuals_by_group_stand_over_their_own_label():
     ax = plots.residuals(post, "arm", ax=blank())
     labels = [text.get_text() for text in ax.get_xticklabels()]
     assert [labels[round(x)] for x in ax.lines[0].get_xdata()] == list(data.arm)
+
+
+def test_a_row_that_the_fit_must_pass_through_is_not_drawn():
+    data = pd.DataFrame({"y": [1, 5, 2, 9, 4, 7], "arm": list("cbabab")})
+    post = lc.fit(lc.LinearModel.from_formula("y ~ arm", data))
+    expected = post.residuals()["standardised"][1:]
+    assert_allclose(plots.residuals(post, "arm", ax=blank()).lines[0].get_ydata(), expected)
+    x, drawn = plots.residual_quantiles(post, ax=blank()).lines[1].get_data()
+    assert_allclose(drawn, np.sort(expected))
+    assert_allclose(stats.norm.cdf(x) * 5, np.arange(5) + 0.5)
 
 
 def test_sorted_residuals_meet_normal_quantiles():

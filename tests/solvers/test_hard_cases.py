@@ -56,7 +56,7 @@ def test_dependent_columns_are_fine_unless_both_are_flat():
     assert_close(lc.fit(model, lc.Normal(m0=0, L0=2), 1).mean, expected)
     assert_close(model.ssr, lc.LinearModel(LINE_X, LINE_Y).ssr)
     seen = np.array([0, 1, 2.0])  # the data and this prior both miss the direction (0, 2, -1)
-    for prior in (lc.Ridge(2, flat=[1, 2]), lc.Normal(m0=0, L0=np.outer(seen, seen))):
+    for prior in (lc.Ridge(2, flat=[0, 1, 2]), lc.Normal(m0=0, L0=np.outer(seen, seen))):
         with pytest.raises(ValueError, match="'x1' and 'x2' are linearly dependent"):
             lc.fit(model, prior)
 
