@@ -135,10 +135,9 @@ class ModelAverage(Displayed):
 
     @cached_property
     def _moments(self) -> tuple[Array, Array]:
-        candidates, theta = self._candidates, self._weights.moments
-        mean = candidates.centre + candidates.basis @ theta.mean
-        variance = np.maximum(np.vecdot(candidates.basis @ theta.cov, candidates.basis), 0)
-        variance += theta.noise * np.square(candidates.flat_basis).sum(axis=1)
+        candidates, moments = self._candidates, self._weights.moments
+        mean = candidates.centre + moments.mean
+        variance = moments.variance + moments.noise * np.square(candidates.flat_basis).sum(axis=1)
         masked = mask_moments(mean, variance, np.array(candidates.evidence.df))
         return read_only(masked[0]), read_only(masked[1])
 
@@ -162,7 +161,8 @@ class ModelAverage(Displayed):
     def _report(self) -> tuple[list[str], "DataFrame"]:
         candidates, design = self._candidates, self.model.design
         on_sigma2 = describe_noise(candidates.evidence.sigma2)
-        hierarchy = "; interactions need their main effects" if candidates.terms.edges.size else ""
+        needs = "; interactions and powers need their lower terms"
+        hierarchy = needs if candidates.terms.edges.size else ""
         lines = [
             f"{self._weights.describe()}, with 95% intervals",
             f"{f'{design.formula}: ' if design else ''}{self.model.describe()}.",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.linalg import lapack
 
 from lecture_code.arrays import Array
 from lecture_code.model import LinearModel
@@ -14,8 +15,9 @@ from lecture_code.priors import GPrior, HyperG, ZellnerSiow
 from lecture_code.selection.evidence import Evidence, FixedG, RandomG
 from lecture_code.selection.model_priors import ModelPrior
 from lecture_code.selection.terms import Integers, Members, Terms
+from lecture_code.solvers import solve
 from lecture_code.solvers.flat import FlatFirst
-from lecture_code.solvers.noise import Noise, posterior_df, require_residual
+from lecture_code.solvers.noise import Noise, posterior_df
 
 SelectionPrior = GPrior | HyperG | ZellnerSiow
 
@@ -49,7 +51,15 @@ class Fits:
 
     @cached_property
     def estimate(self) -> Array:
-        return np.einsum("mij,mj->mi", self.root, self.factor[:, :-1, -1])
+        """θ̂ for each model. Solving keeps the fitted values right; `root` times q would not."""
+        return np.linalg.solve(self.factor[:, :-1, :-1], self.factor[:, :-1, -1:])[..., 0]
+
+    def project(self, loadings: Array) -> tuple[Array, Array]:
+        """For each model and each column l of `loadings`: lᵀθ̂, and its variance over σ²."""
+        held = loadings[self.columns]
+        whitened = self.root.mT @ held
+        estimates = (self.estimate[:, None] @ held)[:, 0]
+        return estimates, np.einsum("mkr,mkr->mr", whitened, whitened)
 
 
 class Candidates:
@@ -77,10 +87,12 @@ class Candidates:
         self.fixed = tuple(model.names[j] for j in flat + kept)
         self.order = kept + [j for columns in self.terms.columns for j in columns]
         self.log_prior = model_prior.log_probabilities(len(self.terms))
+        self._counts = np.stack([np.ones(len(self.terms)), self.terms.widths])
 
         split = FlatFirst(
             model.reduction.with_columns(flat + self.order), len(flat), flat + self.order
         )
+        solve(model, prior, sigma2)  # what `fit` refuses for the full model cannot be weighed
         self._reduce(split)
         self.evidence = self._evidence(split, sigma2)
 
@@ -93,6 +105,12 @@ class Candidates:
     def least_ssr(self) -> float:
         """The SSR of the model with every term."""
         return float(self.triangle[-1, -1] ** 2)
+
+    @property
+    def condition(self) -> float:
+        """About the condition number of the columns that are not flat."""
+        # LAPACK's is in the 1-norm, which overstates it by about the root of the width.
+        return 1 / lapack.dtrcon(self.triangle[:-1, :-1])[0] / np.sqrt(self.width)
 
     def columns(self, members: Members) -> Members:
         """For each model, which columns of the triangle it holds."""
@@ -124,8 +142,13 @@ class Candidates:
         return ssr
 
     def log_bf(self, members: Members) -> Array:
-        """Each model's log Bayes factor against the flat columns alone."""
+        """Each model's log Bayes factor, up to a constant that all share."""
         return self.evidence.log_bf(self.kept + members @ self.terms.widths, self.ssr(members))
+
+    def log_weights(self, members: Members, ssr: Array) -> Array:
+        """The log posterior probability, up to a constant, of models with these residual sums."""
+        terms, sizes = (self._counts @ members.T).astype(np.intp)
+        return self.evidence.log_bf(self.kept + sizes, ssr) + self.log_prior[terms]
 
     def _reduce(self, split: FlatFirst) -> None:
         count, p = split.count, self.model.p
@@ -134,22 +157,22 @@ class Candidates:
         self.triangle = split.reduction.triangle[count : p + 1, count : p + 1] / np.append(
             lengths, 1
         )
-        flat_root = linalg.invert_triangle(R[:count, :count])
-        stacked = np.vstack([-flat_root @ R[:count, count:], np.eye(p - count)])
-        self.basis = split.restore(stacked / lengths)
-        self.flat_basis = split.restore(np.vstack([flat_root, np.zeros((p - count, count))]))
-        self.centre = self.flat_basis @ q[:count]
+
+        def along_flat(coordinates: Array) -> Array:
+            solved = linalg.solve_triangle(R[:count, :count], coordinates)
+            return split.restore(np.pad(solved, ((0, p - count), (0, 0))))
+
+        own = split.restore(np.eye(p)[:, count:])
+        self.basis = (own - along_flat(R[:count, count:])) / lengths
+        self.flat_basis = along_flat(np.eye(count))
+        self.centre = along_flat(q[:count, None])[:, 0]
 
     def _evidence(self, split: FlatFirst, sigma2: Noise) -> Evidence:
         model, prior = self.model, self.prior
-        shared = sigma2, posterior_df(sigma2, model.n, split.count), split.part.ssr
+        shared = sigma2, posterior_df(sigma2, model.n, split.count), split.part.ssr, self.least_ssr
         if isinstance(prior, GPrior):
-            require_residual(sigma2, split.reduction, split.count)
             return FixedG(*shared, prior.value(model.n))
-        require_residual(sigma2, model.reduction)
-        return RandomG(
-            *shared, prior=prior, n=model.n, columns=self.width, least_ssr=self.least_ssr
-        )
+        return RandomG(*shared, prior=prior, n=model.n, columns=self.width)
 
 
 def _flat_columns(model: LinearModel, prior: SelectionPrior) -> list[int]:

@@ -75,9 +75,7 @@ class Components:
         loadings = self._candidates.basis.T @ rows.T
         fitted, leverage = np.empty((2, len(self._members), len(rows)))
         for fits in self._candidates.fits(self._members, len(rows)):
-            whitened = fits.root.mT @ loadings[fits.columns]
-            fitted[fits.which] = (fits.factor[:, None, :-1, -1] @ whitened)[:, 0]
-            leverage[fits.which] = np.einsum("mkr,mkr->mr", whitened, whitened)
+            fitted[fits.which], leverage[fits.which] = fits.project(loadings)
         return fitted.T, leverage.T
 
 
@@ -100,10 +98,11 @@ def draw(weights: Weights, size: int, rng: np.random.Generator) -> tuple[Array, 
             whitened = rng.standard_normal((len(t), fits.size)) * np.sqrt(
                 shrinkage * noise[:, None]
             )
-            whitened += shrinkage * fits.factor[model, :-1, -1]
+            means = shrinkage * fits.estimate[model]
             here, done = places[done : done + len(t)], done + len(t)
             sigma2[here] = noise
             for j in range(fits.size):  # a column at a time, as a root for each draw is too large
-                theta[here, fits.columns[model, j]] = np.vecdot(fits.root[model, j], whitened)
+                deviations = np.vecdot(fits.root[model, j], whitened)
+                theta[here, fits.columns[model, j]] = means[:, j] + deviations
     flat = rng.standard_normal((size, candidates.flat_basis.shape[1])) * np.sqrt(sigma2)[:, None]
     return candidates.centre + theta @ candidates.basis.T + flat @ candidates.flat_basis.T, sigma2

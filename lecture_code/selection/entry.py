@@ -32,17 +32,19 @@ def select(
 ) -> ModelAverage:
     """Weigh every subset of the model's terms, and average over them.
 
-    A term is a column of an array or a term of a formula. A factor enters whole, and an interaction
-    only with the terms of the formula that it contains. The prior's flat columns are in every
-    model, and must span a constant unless `flat=()` is given. The columns must be independent.
+    A term is a column of an array or a term of a formula. A factor enters whole. An interaction
+    or a power enters only with the lower terms that the formula lists. The prior's flat columns are
+    in every model, and must span a constant unless `flat=()` is given. The columns must be
+    independent.
 
     `prior` is `GPrior`, `HyperG` or `ZellnerSiow`, and `sigma2` is as for `fit`. `model_prior`
     counts terms, and is renormalised over the models that respect the hierarchy.
 
     `method="auto"` enumerates up to 2²⁵ models, or fewer if all terms have several columns, and
     otherwise searches by MCMC. "enumerate" is refused beyond 2³⁰ models. The search runs until
-    every inclusion probability has a Monte Carlo standard error within `tolerance`, and warns if
-    `max_scans` passes over the terms were not enough. Only the search uses `rng`.
+    every inclusion probability has a Monte Carlo standard error within `tolerance`, the chains
+    agree, and their visits match the exact Bayes factors of the models seen. If `max_scans` passes
+    over the terms are not enough for that, it raises an error. Only the search uses `rng`.
 
     A progress bar appears after two seconds in a terminal or a live notebook, unless `progress` is
     false.

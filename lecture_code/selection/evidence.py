@@ -1,7 +1,8 @@
 """What a model's Bayes factor and shrinkage are, given its size and residual sum of squares.
 
-Bayes factors are against the flat columns alone. `size` counts the other columns. Throughout,
-s = g/(g+1) is the shrinkage, `lost` is 1 − s, and t is log g.
+`size` counts the columns that are not flat. Throughout, s = g/(g+1) is the shrinkage, `lost` is
+1 − s, and t is log g. Log Bayes factors are known up to a shared constant, which puts those of good
+models near zero. Against the empty model they can be so large that their differences are lost.
 """
 
 from abc import ABC, abstractmethod
@@ -16,7 +17,7 @@ from lecture_code.numerics.quadrature import find_support, grid_step
 from lecture_code.priors import HyperG, ZellnerSiow
 from lecture_code.selection.interpolation import Tables
 from lecture_code.selection.terms import Integers
-from lecture_code.solvers.noise import Noise, noise_scale, variance_inflation
+from lecture_code.solvers.noise import Noise, log_gain, noise_scale, variance_inflation
 from lecture_code.solvers.random_g import log_g_range
 
 # Over the root of the size, these are the widths of cell at which the tables are good to 1e-8.
@@ -41,10 +42,13 @@ class Shrunk:
 
 
 class Evidence(ABC):
-    """The part that every prior on g shares. `total` is the SSR of the flat columns alone."""
+    """The part that every prior on g shares.
 
-    def __init__(self, sigma2: Noise, df: float, total: float) -> None:
-        self.sigma2, self.df, self.total = sigma2, df, total
+    `total` is the SSR of the flat columns alone, and `least` that of all the columns.
+    """
+
+    def __init__(self, sigma2: Noise, df: float, total: float, least: float) -> None:
+        self.sigma2, self.df, self.total, self.least = sigma2, df, total, least
         self._inflation = variance_inflation(df)
 
     @abstractmethod
@@ -67,25 +71,18 @@ class Evidence(ABC):
         """The sum of squares that each model explains."""
         return np.abs(self.total - ssr)  # below zero only by rounding
 
-    def _gain(self, signal: Array) -> Array:
-        """The rise in log likelihood from explaining `signal` times the noise that remains."""
-        if np.isinf(self.df):
-            return signal / 2
-        # log1p takes twice as long, and a difference of sums of squares has no digits for it.
-        return self.df / 2 * np.log(1 + signal / self.df)
-
 
 class FixedG(Evidence):
     """A known g, for which everything has a closed form."""
 
-    def __init__(self, sigma2: Noise, df: float, total: float, g: float) -> None:
-        super().__init__(sigma2, df, total)
-        self._g = g
+    def __init__(self, sigma2: Noise, df: float, total: float, least: float, g: float) -> None:
+        super().__init__(sigma2, df, total, least)
+        self._g, self._best_noise = g, self.noise(np.array(least), 1 / (g + 1))
 
     def log_bf(self, size: Integers, ssr: Array) -> Array:
         g = self._g
-        signal = self.explained(ssr) * (g / (g + 1)) / self.noise(ssr, 1 / (g + 1))
-        return self._gain(signal) - size * (np.log1p(g) / 2)
+        missed = (ssr - self.least) * (g / (g + 1) / self._best_noise)
+        return size * (-np.log1p(g) / 2) - log_gain(missed, self.df)
 
     def shrunk(self, size: Integers, ssr: Array) -> Shrunk:
         mean, lost = np.array([self._g, 1.0]) / (self._g + 1)
@@ -108,21 +105,21 @@ class RandomG(Evidence):
         sigma2: Noise,
         df: float,
         total: float,
+        least: float,
         *,
         prior: HyperG | ZellnerSiow,
         n: int,
         columns: int,
-        least_ssr: float,
     ) -> None:
-        super().__init__(sigma2, df, total)
+        super().__init__(sigma2, df, total, least)
         self._prior, self._n = prior, n
-        highest = float(np.log1p(self._signal(np.array(least_ssr))))
+        self._best_noise = self.noise(np.array(least), 0.0)
+        highest = float(np.log1p(self._signal(np.array(least))))
         width = _CELL[type(prior)] / np.sqrt(columns + 2 * prior.tail + 8)
         self._tables = Tables(self._integrate, 3, columns + 1, highest, width)
 
     def log_bf(self, size: Integers, ssr: Array) -> Array:
-        signal = self._signal(ssr)
-        return self._gain(signal) + self._tables.first(size, np.log(1 + signal))
+        return self._tables.first(size, np.log(1 + self._signal(ssr))) - self._shortfall(ssr)
 
     def shrunk(self, size: Integers, ssr: Array) -> Shrunk:
         explained, least = self.explained(ssr), noise_scale(self.sigma2, ssr, self.df)
@@ -131,7 +128,7 @@ class RandomG(Evidence):
         # The mean of σ² given g is linear in 1 − s, which gives its covariance with s.
         slope, mean = explained * (self._inflation / self.df), 1 - lost
         noise = least * self._inflation + slope * lost
-        log_bf = self._gain(signal) + penalty
+        log_bf = penalty - self._shortfall(ssr)
         return Shrunk(log_bf, mean, variance, noise, mean * noise - slope * variance)
 
     def nodes(self, size: int, ssr: Array) -> Iterator[tuple[slice, Array, Array]]:
@@ -140,11 +137,15 @@ class RandomG(Evidence):
             t, weights, _ = self._quadrature(size, self._signal(ssr[models]))
             yield models, t, weights
 
+    def _shortfall(self, ssr: Array) -> Array:
+        """How much worse each model's least-squares fit is than the best, in log likelihood."""
+        return log_gain((ssr - self.least) / self._best_noise, self.df)
+
     def _signal(self, ssr: Array) -> Array:
         return self.explained(ssr) / noise_scale(self.sigma2, ssr, self.df)
 
     def _integrate(self, size: int, x: Array) -> Array:
-        """The log Bayes factor less the gain, and the mean and variance of 1 − s."""
+        """The log Bayes factor plus the shortfall, and the mean and variance of 1 − s."""
         values = np.zeros((3, len(x)))
         for start in range(0, len(x) if size else 0, _MODELS_AT_ONCE):
             part = slice(start, start + _MODELS_AT_ONCE)
@@ -162,7 +163,7 @@ class RandomG(Evidence):
 
         def log_joint(t: Array) -> Array:
             shared = self._prior.log_density(t, self._n) - size / 2 * np.logaddexp(0, t)
-            return shared - self._gain(signal[:, None] * expit(-t))
+            return shared - log_gain(signal[:, None] * expit(-t), self.df)
 
         low, high, decay = log_g_range(self._prior, self._n, size, signal.max())
         t, logs = find_support(log_joint, low, high, decay)

@@ -5,6 +5,7 @@ predictors can hold a chain that changes one term at a time, so sets are drawn f
 """
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -34,6 +35,7 @@ class Moves:
     def __init__(self, candidates: Candidates) -> None:
         self._terms = terms = candidates.terms
         self._owners = np.repeat(np.arange(-1, len(terms)), [candidates.kept, *terms.widths])
+        self._move = cache(self._build)
         self.singles = [self._move(frozenset([term])) for term in range(len(terms))]
         root = candidates.triangle[candidates.kept : -1, candidates.kept : -1]
         # Correlations find a substitute; partial correlations find x₃ ≈ x₁ + x₂.
@@ -50,7 +52,7 @@ class Moves:
         moves = (self._move(members) for members in sorted(sets, key=sorted) if len(members) > 1)
         return [move for move in moves if len(move.columns) <= _MOST_COLUMNS]
 
-    def _move(self, members: frozenset[int]) -> Move:
+    def _build(self, members: frozenset[int]) -> Move:
         chosen = np.zeros(len(self._terms) + 1, dtype=bool)  # the last stands for a kept column
         chosen[list(members)] = True
         columns, edges = np.flatnonzero(chosen[self._owners]), self._terms.edges

@@ -1,7 +1,7 @@
 """The residual sum of squares of each chain's model, as columns enter and leave."""
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas
 
 from lecture_code.arrays import EPS, Array
 from lecture_code.selection.candidates import Candidates
@@ -21,15 +21,18 @@ class Refitted:
     def __init__(self, candidates: Candidates) -> None:
         self._candidates = candidates
 
-    def reset(self, members: Members) -> None:
-        """Start from these models, free of any rounding error so far."""
+    def reset(self, members: Members, chains: Integers) -> None:
+        """Start these chains from their models, free of any rounding error so far."""
 
     def propose(self, columns: Integers, members: Members) -> Array:
         """The SSR of `members`, which differ from the present models in these columns."""
         return self._candidates.ssr(members.T)
 
     def accept(self, columns: Integers, chains: Integers, entering: Members) -> None:
-        """Move these chains to their proposals. `entering` has shape (chains, columns)."""
+        """Move these chains to their proposals.
+
+        `entering` has shape (chains, columns), and so has `columns` if the chains differ in those.
+        """
 
 
 class Swept(Refitted):
@@ -45,11 +48,13 @@ class Swept(Refitted):
         self._transposed = [matrix.T for matrix in self._swept]  # BLAS updates these in place
         self._least = candidates.least_ssr
 
-    def reset(self, members: Members) -> None:
-        self._swept[:] = self._products
-        for chain, held in enumerate(self._candidates.columns(members.T)):
-            if held.any():
-                self.accept(np.flatnonzero(held), np.array([chain]), held[None, held])
+    def reset(self, members: Members, chains: Integers) -> None:
+        self._swept[chains] = self._products
+        held = self._candidates.columns(members.T[chains])
+        sizes = held.sum(axis=1)
+        for size in np.unique(sizes[sizes > 0]).tolist():
+            columns = np.nonzero(held[sizes == size])[1].reshape(-1, size)
+            self.accept(columns, chains[sizes == size], np.ones(columns.shape, dtype=bool))
 
     def propose(self, columns: Integers, members: Members) -> Array:
         if len(columns) > _FEW_COLUMNS:
@@ -67,13 +72,14 @@ class Swept(Refitted):
     def accept(self, columns: Integers, chains: Integers, entering: Members) -> None:
         swept, each = self._swept, chains[:, None]
         rows = swept[each, columns]
-        pivots = rows[:, :, columns]
-        inverse = 1 / pivots if len(columns) == 1 else np.linalg.inv(pivots)
+        block = np.arange(len(chains))[:, None], slice(None), columns
+        pivots = rows[block].mT
+        inverse = 1 / pivots if columns.shape[-1] == 1 else np.linalg.inv(pivots)
         solved = inverse @ rows
         for chain, left, right in zip(chains.tolist(), rows.mT, solved.mT, strict=True):
             blas.dgemm(-1.0, left, right, 1.0, self._transposed[chain], 0, 1, 1)
         sign = np.where(entering, 1.0, -1.0)
-        solved[:, :, columns] = -inverse * sign[:, None]
+        solved[block] = -inverse.mT * sign[..., None]
         solved *= sign[..., None]
         swept[each, columns] = swept[each, :, columns] = solved
 
@@ -81,9 +87,7 @@ class Swept(Refitted):
 def track(candidates: Candidates, chains: int) -> Refitted:
     """Sweep if that fits in memory and is safe: cross products lose twice the digits of a QR."""
     evidence, width = candidates.evidence, candidates.width
-    condition = 1 / lapack.dtrcon(candidates.triangle[:-1, :-1])[0]
     least_noise = evidence.noise(np.array(candidates.least_ssr), 0.0)
-    # The condition number is in the 1-norm, which overstates it by about the root of the width.
-    safe = condition**2 < _MOST_LOSS * width and 100 * evidence.total < _MOST_LOSS * least_noise
+    safe = candidates.condition**2 < _MOST_LOSS and 100 * evidence.total < _MOST_LOSS * least_noise
     small = chains * (width + 1) ** 2 <= _MOST_CELLS
     return Swept(candidates, chains) if safe and small else Refitted(candidates)

@@ -7,7 +7,7 @@ import numpy as np
 from lecture_code.arrays import Array
 from lecture_code.selection.branching import Nodes
 from lecture_code.selection.candidates import Candidates
-from lecture_code.selection.pooling import Pooled
+from lecture_code.selection.pooling import Pooled, PooledRoots
 from lecture_code.selection.progress import progress_bar
 from lecture_code.selection.terms import Integers, Members
 from lecture_code.selection.weights import Moments, Weights, largest
@@ -15,6 +15,7 @@ from lecture_code.selection.weights import Moments, Weights, largest
 MOST_MODELS = 2**30
 MOST_TERMS = 62  # a model's key has a bit for each term
 _REMEMBERED_MODELS = 2**22  # beyond this, the weights are computed again whenever they are needed
+_COVARIANCE_CONDITION = 1e4  # rounding in a covariance grows as the square of this
 
 
 class Enumeration(Weights):
@@ -28,6 +29,7 @@ class Enumeration(Weights):
         self._remembered: list[tuple[Integers, Array]] = []
         self._log_inclusion, self._log_noise = np.full(terms, -np.inf), -np.inf
         self._done = 0
+        self._form = Pooled if candidates.condition < _COVARIANCE_CONDITION else PooledRoots
         with progress_bar(progress, "Weighing every model", count) as report:
             pooled = self._pool(self._root(), 0, report)
         pooled = pooled.solved(candidates.triangle[: candidates.kept, :, None])
@@ -36,8 +38,8 @@ class Enumeration(Weights):
         self.inclusion = np.minimum(np.exp(self._log_inclusion - self._log_total), 1)
         self.mcse = np.zeros(terms)
         noise = float(np.exp(self._log_noise - self._log_total))
-        theta = slice(candidates.width)
-        self._moments = Moments(pooled.mean[theta, 0], pooled.cov[theta, theta, 0], noise)
+        mean = candidates.basis @ pooled.mean[: candidates.width, 0]
+        self._moments = Moments(mean, pooled.variances(candidates.basis), noise)
 
     @property
     def count(self) -> int:
@@ -75,7 +77,7 @@ class Enumeration(Weights):
             return self._pool_leaves(nodes)
         width, allowed = terms.widths[term], nodes.holding(terms.parents[term])
         pieces = nodes.children(term, width, allowed).pieces()
-        below = Pooled.joined([self._pool(piece, term + 1, report) for piece in pieces])
+        below = self._form.joined([self._pool(piece, term + 1, report) for piece in pieces])
         included = below.weight[len(nodes) :].sum()
         self._log_inclusion[term] = _add(self._log_inclusion[term], below, included)
         return below.parents(len(nodes), allowed, nodes.rows[:width, :, allowed])
@@ -85,7 +87,7 @@ class Enumeration(Weights):
         log_weight = shrunk.log_bf + self._log_prior(leaves)
         if self.count <= _REMEMBERED_MODELS:
             self._remembered.append((leaves.keys, log_weight))
-        pooled = Pooled.of_leaves(log_weight, shrunk)
+        pooled = self._form.of_leaves(log_weight, shrunk)
         self._log_noise = _add(self._log_noise, pooled, float(pooled.weight @ shrunk.noise))
         return pooled
 

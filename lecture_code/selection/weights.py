@@ -19,10 +19,10 @@ _GOLDEN = (np.sqrt(5) - 1) / 2
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """The mean and covariance of θ and the mean of σ², averaged over models."""
+    """Averaged over models: the mean and variance of each entry of basis @ θ, and σ²'s mean."""
 
     mean: Array
-    cov: Array
+    variance: Array
     noise: float
 
 

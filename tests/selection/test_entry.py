@@ -40,7 +40,8 @@ def test_a_constant_predictor_in_a_formula():
     [
         (MODEL, lc.ZellnerSiow(), r"Pass flat=\['x0'\]"),
         (lc.LinearModel(X[:, 1:], y), lc.ZellnerSiow(), r"no intercept.*flat=\(\)"),
-        (MODEL, lc.HyperG(flat=1), "'x1', do not span a constant"),
+        (MODEL, lc.HyperG(flat=1), r"Pass flat=\['x0', 'x1'\]"),
+        (lc.LinearModel(X[:, 1:], y), lc.HyperG(flat=0), "'x0', do not span a constant"),
         (MODEL, lc.HyperG(flat=range(4)), "nothing to select"),
         (MODEL, lc.Ridge(1, flat=0), "prior must be GPrior"),
         (MODEL, lc.ZellnerSiow, "prior must be GPrior"),

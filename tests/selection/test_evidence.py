@@ -26,9 +26,10 @@ def test_the_tables_match_the_integral_over_g(prior, n, k, unexplained):
     mean = np.average(shrinkage, weights=weights)
 
     vague = lc.InvGamma(nu0=0, sigma0_sq=0)
-    evidence = RandomG(vague, n - 1, 1.0, prior=prior, n=n, columns=k, least_ssr=unexplained / 2)
+    evidence = RandomG(vague, n - 1, 1.0, unexplained / 2, prior=prior, n=n, columns=k)
     shrunk = evidence.shrunk(np.array([k]), np.array([unexplained]))
-    assert shrunk.log_bf[0] == pytest.approx(logs.max() + np.log(0.07 * weights.sum()), abs=1e-8)
+    log_bf = shrunk.log_bf - evidence.log_bf(np.array([0]), np.array([1.0]))
+    assert log_bf[0] == pytest.approx(logs.max() + np.log(0.07 * weights.sum()), abs=1e-8)
     assert shrunk.mean[0] == pytest.approx(mean, abs=1e-8)
     variance = np.average((shrinkage - mean) ** 2, weights=weights)
     assert shrunk.variance[0] == pytest.approx(variance, rel=1e-6)

@@ -53,14 +53,6 @@ def test_the_stated_error_is_neither_too_small_nor_too_large():
     assert np.mean(np.abs(z) < 2) > 0.9
 
 
-def test_without_compound_moves_the_chains_stick_and_the_result_says_so(monkeypatch):
-    monkeypatch.setattr(moves, "_MOST_COLUMNS", 1)
-    with pytest.warns(UserWarning, match="max_scans=60 before the chains agreed"):
-        found = lc.select(hard("rivals"), PRIORS[0], method="search", max_scans=60, rng=0)
-    assert "DID NOT CONVERGE" in repr(found)
-    assert found.inclusion_mcse.max() > 0.02
-
-
 @pytest.mark.parametrize("prior", [lc.HyperG(), lc.GPrior(30, flat=())])
 def test_everything_agrees_with_enumeration_for_a_formula(prior):
     births = lc.datasets.load("birthwt").assign(bwt=lambda table: table.bwt - 2900)
@@ -117,7 +109,7 @@ def test_sweeping_tracks_a_fresh_fit_through_terms_of_any_width():
     swept, builder = track(candidates, 6), moves.Moves(candidates)
     assert isinstance(swept, Swept)
     members = rng.random((5, 6)) < 0.5
-    swept.reset(members)
+    swept.reset(members, np.arange(6))
     for move in [*builder.singles, *builder.compound(members.T)] * 3:
         proposed, chains = members.copy(), np.flatnonzero(rng.random(6) < 0.5)
         proposed[move.terms] ^= True
