@@ -42,11 +42,12 @@ class Reduction:
             rows = slice(start, start + _BLOCK_ROWS)
             block = np.empty((len(y[rows]), p + 2), order="F")
             block[:, :p], block[:, p], block[:, p + 1] = X[rows], y[rows], 1.0
-            if not np.isfinite(block).all():
+            products = wave.products(block)
+            if not np.isfinite(products).all():
                 require_finite(X, "X")
                 require_finite(y, "y")
             offset = np.zeros(p + 2)
-            sketch = result.sketch + wave.delayed(wave.products(block), result.n)
+            sketch = result.sketch + wave.delayed(products, result.n)
             if (block[:, 0] == 1).all():
                 offset[1:] = result.offset[1:] if result.n else block[:, 1:].mean(axis=0)
                 block -= offset

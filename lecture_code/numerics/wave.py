@@ -7,6 +7,7 @@ later only multiplies it by a number, so the products from blocks of rows can be
 from functools import cache
 
 import numpy as np
+from scipy.linalg import blas
 
 from lecture_code.arrays import Array
 
@@ -21,8 +22,12 @@ def _waves(length: int) -> Array:
 
 
 def products(block: Array) -> Array:
-    """The real and imaginary parts of the wave's product with each column; shape (2, columns)."""
-    return _waves(1 << len(block).bit_length())[:, : len(block)] @ block
+    """The real and imaginary parts of the wave's product with each column; shape (2, columns).
+
+    A column with an entry that is not finite gets products that are not finite.
+    """
+    waves = _waves(1 << len(block).bit_length())[:, : len(block)]
+    return np.array([blas.dgemv(1.0, block, part, trans=1) for part in waves])
 
 
 def delayed(parts: Array, rows: int) -> Array:

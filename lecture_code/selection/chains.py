@@ -9,13 +9,13 @@ from scipy.special import expit
 
 from lecture_code.arrays import Array
 from lecture_code.selection.candidates import Candidates
-from lecture_code.selection.jumps import Jumps
+from lecture_code.selection.jumps import Proposal
 from lecture_code.selection.moves import Move, Moves, frequencies
 from lecture_code.selection.residuals import Refitted, track
 from lecture_code.selection.terms import Members
 
 _LAZINESS = 0.05  # some moves are always refused, or equally good models would cycle in step
-_MOST_ROUNDING = 1e-3  # in a log weight
+_MOST_ROUNDING = 1e-3  # in a log weight, on average over the chains
 _NO_COLUMNS = np.empty(0, dtype=int)
 
 
@@ -47,7 +47,7 @@ class Chains:
         """
         updated = self._log_weight
         self.place(self.members)
-        harmless = bool(np.abs(updated - self._log_weight).max() < _MOST_ROUNDING)
+        harmless = bool(np.abs(updated - self._log_weight).mean() < _MOST_ROUNDING)
         if not harmless:
             self._residuals = Refitted(self._candidates)
         return harmless
@@ -78,11 +78,11 @@ class Chains:
                 self._attempt(self._compound[chosen[term]], hurdles[term, 1])
         return expit(log_odds)
 
-    def jump(self, proposals: list[Jumps]) -> None:
+    def jump(self, proposals: list[Proposal]) -> None:
         """One Metropolis-Hastings step with each of these proposals."""
         candidates, moved = self._candidates, np.zeros(self.count, dtype=bool)
-        for jumps in proposals:
-            proposed, correction = jumps.propose(self.members, self._rng)
+        for proposal in proposals:
+            proposed, correction = proposal.propose(self.members, self._rng)
             children, parents = proposed[candidates.terms.edges]
             allowed = (proposed != self.members).any(axis=0) & (children <= parents).all(axis=0)
             chains = np.flatnonzero(allowed)
@@ -115,7 +115,7 @@ class Chains:
         accepted = gain > hurdle
         chains = accepted.nonzero()[0]
         if chains.size:
-            self._residuals.accept(move.columns, chains, proposed[move.owners, chains[:, None]])
+            self._residuals.accept(move.columns, chains, proposed)
             np.copyto(self.members, proposed, where=accepted)
             np.copyto(self._log_weight, log_weight, where=accepted)
         return gain

@@ -35,11 +35,14 @@ def imprecise(mcse: Array, tolerance: float) -> Doubt | None:
     return _worst(mcse - tolerance, reason)
 
 
-def stuck_apart(averages: Array) -> Doubt | None:
-    """Chains that keep a term in while others keep it out. Their shares then mean nothing."""
+def stuck_apart(averages: Array, strays: float = 0.1) -> Doubt | None:
+    """Chains that keep a term in while others keep it out. Their shares then mean nothing.
+
+    `strays` is added to the number of chains that are expected to differ from the rest.
+    """
     by_chain = averages.mean(axis=0)
     mean = by_chain.mean(axis=1)
-    allowed = _MOST_BETWEEN * (mean * (1 - mean) + 0.1 / by_chain.shape[1])
+    allowed = _MOST_BETWEEN * (mean * (1 - mean) + strays / by_chain.shape[1])
     return _worst(by_chain.var(axis=1) - allowed, "differs between chains that are stuck apart")
 
 

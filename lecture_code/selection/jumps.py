@@ -1,22 +1,48 @@
-"""Proposals that replace one group of terms by another in a single step.
+"""Proposals that replace one group of terms by another in a single step."""
 
-They are learnt from a sample of models. Taken in some order, each term's chance of being in is
-fitted as a linear function of the terms before it. That can say "these eight come together, and
-only when those nine are out" and "one of these copies is in", so it needs no list of the groups.
-"""
+from typing import Protocol
 
 import numpy as np
 
 from lecture_code.arrays import Array
 from lecture_code.numerics import linalg
 from lecture_code.selection.terms import Members
+from lecture_code.selection.visits import Visits, snapshot
 
 _SURPRISES = 0.05  # terms in a proposal that go against a fitted certainty, on average
 _RIDGE = 1e-4  # added to each term's variance, as terms that always come together are collinear
 
 
+class Proposal(Protocol):
+    """A way to propose a whole new model for each chain."""
+
+    def propose(self, members: Members, rng: np.random.Generator) -> tuple[Members, Array]:
+        """New models, with shape (terms, chains) as `members`, and each log Hastings ratio."""
+        ...
+
+
+class Returns:
+    """From a known model to any other, drawn by its exact weight. No such move is refused.
+
+    This crosses any barrier, but helps only when the known models hold much of the posterior.
+    """
+
+    def __init__(self, known: Visits) -> None:
+        self._known, self._cumulative = known, known.shares.cumsum()
+
+    def propose(self, members: Members, rng: np.random.Generator) -> tuple[Members, Array]:
+        old = self._known.find(snapshot(members))
+        new = np.searchsorted(self._cumulative[:-1], rng.random(len(old)))
+        logs = self._known.log_weights
+        return np.where(old < 0, members, self._known.members(new).T), logs[old] - logs[new]
+
+
 class Jumps:
     """A distribution q over models, fitted to `sample`, and a move that keeps q.
+
+    Taken in some order, each term's chance of being in is a linear function of the terms before it.
+    That can say "these eight come together, and only when those nine are out" and "one of these
+    copies is in", so it reaches models that are not in the sample and needs no list of the groups.
 
     One uniform number for each term, compared with its chance, makes a model. A jump changes the
     numbers of the first few terms and keeps the rest, so terms that do not depend on those stay.
@@ -31,7 +57,6 @@ class Jumps:
         self._least = _SURPRISES / terms
 
     def propose(self, members: Members, rng: np.random.Generator) -> tuple[Members, Array]:
-        """New models, with shape (terms, chains) as `members`, and log q(old) − log q(new)."""
         old = members[self._order]
         terms, chains = old.shape
         chances, share = self._chances(old), rng.random(old.shape)

@@ -21,11 +21,10 @@ _MOST_COLUMNS = 64
 
 @dataclass(frozen=True, eq=False)
 class Move:
-    """The terms to toggle, their columns, the term of each column, and the edges to check."""
+    """The terms to toggle, their columns, and the edges to check."""
 
     terms: Integers
     columns: Integers
-    owners: Integers
     edges: Integers
 
 
@@ -57,7 +56,7 @@ class Moves:
         chosen[list(members)] = True
         columns, edges = np.flatnonzero(chosen[self._owners]), self._terms.edges
         touched = edges[:, chosen[edges].any(axis=0)]
-        return Move(np.flatnonzero(chosen), columns, self._owners[columns], touched)
+        return Move(np.flatnonzero(chosen), columns, touched)
 
     def _by_term(self, vectors: Array) -> Array:
         """For each two terms, the largest correlation between their vectors."""

@@ -10,6 +10,7 @@ from lecture_code.selection.terms import Integers, Members
 _MOST_CELLS = 2**25
 _MOST_LOSS = 1e-5 / EPS  # rounding may grow this much before it shows in a Bayes factor
 _FEW_COLUMNS = 10
+_MOST_INFLATION = 1e4  # undoing a sweep that was this close to singular leaves errors that compound
 
 
 class Refitted:
@@ -28,11 +29,8 @@ class Refitted:
         """The SSR of `members`, which differ from the present models in these columns."""
         return self._candidates.ssr(members.T)
 
-    def accept(self, columns: Integers, chains: Integers, entering: Members) -> None:
-        """Move these chains to their proposals.
-
-        `entering` has shape (chains, columns), and so has `columns` if the chains differ in those.
-        """
+    def accept(self, columns: Integers, chains: Integers, members: Members) -> None:
+        """Move these chains to their proposals, which are in `members`."""
 
 
 class Swept(Refitted):
@@ -54,7 +52,7 @@ class Swept(Refitted):
         sizes = held.sum(axis=1)
         for size in np.unique(sizes[sizes > 0]).tolist():
             columns = np.nonzero(held[sizes == size])[1].reshape(-1, size)
-            self.accept(columns, chains[sizes == size], np.ones(columns.shape, dtype=bool))
+            self._sweep(columns, chains[sizes == size])
 
     def propose(self, columns: Integers, members: Members) -> Array:
         if len(columns) > _FEW_COLUMNS:
@@ -69,7 +67,17 @@ class Swept(Refitted):
             block = block[1:, 1:] - block[1:, :1] * (block[0, 1:] / block[0, 0])
         return np.maximum(block[0, 0], self._least)
 
-    def accept(self, columns: Integers, chains: Integers, entering: Members) -> None:
+    def accept(self, columns: Integers, chains: Integers, members: Members) -> None:
+        diagonal = self._sweep(columns, chains)
+        if diagonal.min() < -_MOST_INFLATION:
+            self.reset(members, chains[diagonal.min(axis=1) < -_MOST_INFLATION])
+
+    def _sweep(self, columns: Integers, chains: Integers) -> Array:
+        """Toggle these columns, which may have a row for each chain, and return their diagonal.
+
+        That is above zero for a column that enters. For one that leaves, it is minus the factor by
+        which the others inflated its variance.
+        """
         swept, each = self._swept, chains[:, None]
         rows = swept[each, columns]
         block = np.arange(len(chains))[:, None], slice(None), columns
@@ -78,10 +86,12 @@ class Swept(Refitted):
         solved = inverse @ rows
         for chain, left, right in zip(chains.tolist(), rows.mT, solved.mT, strict=True):
             blas.dgemm(-1.0, left, right, 1.0, self._transposed[chain], 0, 1, 1)
-        sign = np.where(entering, 1.0, -1.0)
-        solved[block] = -inverse.mT * sign[..., None]
-        solved *= sign[..., None]
+        diagonal = pivots.diagonal(axis1=1, axis2=2)
+        sign = np.sign(diagonal)[..., None]
+        solved[block] = -inverse.mT * sign
+        solved *= sign
         swept[each, columns] = swept[each, :, columns] = solved
+        return diagonal
 
 
 def track(candidates: Candidates, chains: int) -> Refitted:

@@ -6,7 +6,7 @@ from lecture_code.arrays import Array
 from lecture_code.selection import convergence
 from lecture_code.selection.candidates import Candidates
 from lecture_code.selection.chains import Chains
-from lecture_code.selection.jumps import Jumps
+from lecture_code.selection.jumps import Jumps, Proposal, Returns
 from lecture_code.selection.scouting import scout
 from lecture_code.selection.visits import Snapshot, Visits, snapshot
 
@@ -14,6 +14,7 @@ SCANS_A_ROUND = 10
 FEWEST_ROUNDS = 4  # after the warm-up
 _FEWEST_CHAINS, _MOST_CHAINS = 32, 128
 _CHAIN_CELLS = 2**21  # wide problems get fewer chains, as each has to warm up
+_STRAYS = 8  # a few stuck chains are freed by the one jump of each round
 _EXAMPLES = 2048  # recent models from which to learn the jumps
 
 
@@ -30,7 +31,7 @@ class Run:
         self._scouted = snapshot(scout(self.chains, rng))
         self._snapshots: list[Snapshot] = []
         self._averages: list[Array] = []
-        self._proposals: list[Jumps] = []
+        self._proposals: list[Proposal] = []
         self._sticky, self._unsettled = False, 1
         self.chains.tune(np.ones(len(candidates.terms)))
 
@@ -62,10 +63,8 @@ class Run:
     def advance(self) -> None:
         """Run one more round."""
         chains = self.chains
-        if self.rounds.bit_count() == 1:
-            chains.tune(self.mcse**2)
-            # The first stays in use, so a group that all the chains have left is not forgotten.
-            self._proposals = [*self._proposals[:1], self._learn()]
+        if self.rounds.bit_count() == 1 and (self._sticky or self.rounds != 2):
+            self._adapt()
         total = np.zeros(chains.members.shape)
         for scan in range(SCANS_A_ROUND):
             if self._sticky or not scan:
@@ -75,7 +74,7 @@ class Run:
         self._averages.append(total / SCANS_A_ROUND)
         if not chains.refresh():
             self._unsettled = max(self._unsettled, self.rounds)
-        if not self._sticky and convergence.stuck_apart(np.array(self._averages[-1:])):
+        if not self._sticky and self._sticks():
             self._sticky, self._unsettled = True, self.rounds + 1
 
     def doubt(self, tolerance: float) -> convergence.Doubt | None:
@@ -88,12 +87,25 @@ class Run:
             or convergence.neglected(self._known(), self._witnessed(), tolerance)
         )
 
-    def _learn(self) -> Jumps:
-        """Jumps among the models of late, and among those whose weights say they deserve visits."""
+    def _sticks(self) -> bool:
+        """Whether many chains were stuck in the last round, or any have been all along."""
+        if convergence.stuck_apart(np.array(self._averages[-1:]), _STRAYS):
+            return True
+        return self.kept >= FEWEST_ROUNDS and bool(convergence.stuck_apart(self.averages))
+
+    def _adapt(self) -> None:
+        """Learn the moves from the models of late, and from those that deserve more visits."""
+        self.chains.tune(self.mcse**2)
         recent, known = Visits(self._candidates, self.snapshots), self._known()
         deserving = self._rng.choice(len(known), _EXAMPLES // 4, p=known.shares)
         visited = self._rng.choice(recent.keys, _EXAMPLES)
-        return Jumps(np.vstack([recent.members(visited), known.members(deserving)]))
+        jumps = Jumps(np.vstack([recent.members(visited), known.members(deserving)]))
+        # The first stays in use, so a group that all the chains have left is not forgotten.
+        self._proposals = [*self._proposals[:1], jumps]
+        if self._sticky:
+            # Models that the chains are still in would draw them all towards the heaviest.
+            early = self._snapshots[: self.rounds // 2 * SCANS_A_ROUND]
+            self._proposals.append(Returns(Visits(self._candidates, [self._scouted, *early])))
 
     def _known(self) -> Visits:
         """Models seen by the scouts, in the warm-up, or by the chains that are not witnesses.

@@ -14,7 +14,12 @@ from lecture_code.numerics.mixture import standard_log_pdf
 from lecture_code.numerics.quadrature import find_support
 from lecture_code.priors import Prior
 from lecture_code.reduction import Reduction
-from lecture_code.solvers.other_rows import is_rounding, without_each
+from lecture_code.solvers.other_rows import (
+    ALWAYS_ENOUGH,
+    alone_in_a_column,
+    is_rounding,
+    without_each,
+)
 from lecture_code.solvers.resolution import require_resolved
 from lecture_code.solvers.solution import Components, FittedSolution, Solution
 
@@ -32,16 +37,16 @@ def leave_one_out(model: LinearModel, prior: Prior, solution: FittedSolution) ->
     for start in range(0, len(y), _BLOCK_ROWS):
         rows = slice(start, start + _BLOCK_ROWS)
         result[rows] = _from_leverage(model, solution, X[rows], y[rows])
-    for row, spectrum, x, value in without_each(
-        model, prior, X, y, np.flatnonzero(np.isnan(result))
-    ):
-        others = None if spectrum.undetermined.size else solution.refitted(spectrum)
-        if others and others.proper:
+    again = np.isnan(result)
+    if solution.mixing:
+        again |= _may_hide_a_mode(model.reduction, X, y)
+    result[again] = -np.inf
+    for row, spectrum, x, value in without_each(model, prior, X, y, np.flatnonzero(again)):
+        others = solution.refitted(spectrum)
+        if others.proper:
             where = f" without the row at position {row}"
             require_resolved(spectrum.reduction, others, where=where)
             result[row] = _from_refit(solution, others, x, value)
-        else:
-            result[row] = -np.inf
     return result
 
 
@@ -65,12 +70,11 @@ def _from_leverage(model: LinearModel, solution: Solution, X: Array, y: Array) -
     def log_posteriors(t: Array) -> Array:
         # p(t | the other rows) is proportional to p(t | y) / p(y_i | the other rows, t).
         given = _given_components(model, solution, solution.given(t), X[rows], y[rows])
-        failed[rows] |= np.isnan(given).any(axis=1)
+        failed[rows] |= np.isnan(given.sum(axis=1))
         # Both terms can be huge. Erring upwards, rounding can make a peak but never hide one.
-        return np.where(np.isnan(given), -np.inf, (1 - 64 * EPS) * mixing.log_pdf(t) - given)
+        return np.fmax((1 - 64 * EPS) * mixing.log_pdf(t) - given, -np.inf)
 
-    rows, result = np.arange(len(y)), np.full(len(y), np.nan)
-    failed = _holds_the_residual(model.reduction, X, y)
+    rows, failed, result = np.arange(len(y)), np.zeros(len(y), bool), np.full(len(y), np.nan)
     # Dropping an outlier can move t out of range, so the density must be dying away at both ends.
     ends = log_posteriors(np.array([mixing.low, mixing.low + 1, mixing.high - 1, mixing.high]))
     rows = np.flatnonzero(~failed & (ends[:, 0] < ends[:, 1]) & (ends[:, 3] < ends[:, 2]))
@@ -82,13 +86,16 @@ def _from_leverage(model: LinearModel, solution: Solution, X: Array, y: Array) -
     return np.where(failed, np.nan, result)
 
 
-def _holds_the_residual(reduction: Reduction, X: Array, y: Array) -> NDArray[np.bool_]:
-    """Whether the others fit almost exactly without each row, which opens up σ² near zero."""
-    if reduction.fits_exactly:
+def _may_hide_a_mode(reduction: Reduction, X: Array, y: Array) -> NDArray[np.bool_]:
+    """Whether least squares leans so hard on each row that t could lie anywhere without it.
+
+    The others may then fit far better, which lowers σ², or hardly vary in x, which raises g.
+    """
+    if reduction.rank == reduction.n:
         return np.zeros(len(y), dtype=bool)
     residuals, leverage = reduction.least_squares(X, y)
-    slack = 1 - leverage
-    return (slack > 1e-9) & (np.square(residuals) > 0.99 * slack * reduction.least_ssr)
+    taken = 0 if reduction.fits_exactly else np.square(residuals) / reduction.least_ssr
+    return (1 - leverage - taken < ALWAYS_ENOUGH) & ~alone_in_a_column(X)
 
 
 def _given_components(
@@ -103,5 +110,5 @@ def _given_components(
     slack[is_rounding(share, model, solution, components, X)] = np.nan
     if np.isfinite(df):
         noise = noise * (df / (df - 1)) * share / slack
-    scale = np.sqrt(noise / slack)
-    return standard_log_pdf(residuals / (slack * scale), df - 1) - np.log(scale)
+    scale = np.sqrt(noise * slack)
+    return standard_log_pdf(residuals / scale, df - 1) + np.log(slack / scale)

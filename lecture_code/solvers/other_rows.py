@@ -20,7 +20,7 @@ from lecture_code.solvers.solution import Components, Solution
 from lecture_code.solvers.spectrum import Spectrum
 
 _ACCURACY = 1e-8
-_ALWAYS_ENOUGH = 0.01  # at most about p rows can leave the others less than this
+ALWAYS_ENOUGH = 0.01  # at most about p rows can leave the others less than this
 
 
 def is_rounding(
@@ -30,7 +30,9 @@ def is_rounding(
 
     A share is what a row of X leaves to the others, such as one less its leverage.
     """
-    doubtful = ~(share > _ALWAYS_ENOUGH)
+    doubtful = ~(share > ALWAYS_ENOUGH)
+    if not doubtful.any():
+        return doubtful
     rows, norms = np.flatnonzero(doubtful.any(axis=1)), model.reduction.norms
     cancelled = norms[: model.p] @ np.abs(solution.basis)
     in_leverage = np.abs(X[rows] @ solution.basis) * cancelled @ components.spreads
@@ -39,22 +41,32 @@ def is_rounding(
     return doubtful
 
 
+def alone_in_a_column(X: Array) -> NDArray[np.bool_]:
+    """Whether each row has the only entry of some column, as for a level that is seen once."""
+    present = X != 0
+    return present[:, present.sum(axis=0) == 1].any(axis=1)
+
+
 def without_each(
     model: LinearModel, prior: Prior, X: Array, y: Array, rows: NDArray[Any]
 ) -> Iterator[tuple[int, Spectrum, Array, float]]:
     """For each of these rows: its position, the spectrum of all the others, and its own x and y.
 
-    The prior stays as all the rows made it. x and y are in the coordinates of the spectrum.
+    A row is passed over if no other says anything about some direction with a flat prior. The
+    prior stays as all the rows made it. x and y are in the coordinates of the spectrum.
     """
     if not rows.size:
         return
     parts = prior_parts(model, prior)
+    rows = rows[~alone_in_a_column(X[:, ~parts.root.any(axis=1)])[rows]]
     if model.p > model.n:
         X, y, parts = _narrowed(model, parts, X, y)
     rest = Reduction.empty(X.shape[1]).with_rows(np.delete(X, rows, 0), np.delete(y, rows))
     for row in rows.tolist():
         others = rows[rows != row]
-        yield row, Spectrum(rest.with_rows(X[others], y[others]), parts), X[row], y[row]
+        spectrum = Spectrum(rest.with_rows(X[others], y[others]), parts)
+        if not spectrum.undetermined.size:
+            yield row, spectrum, X[row], y[row]
 
 
 def _narrowed(

@@ -24,13 +24,12 @@ def residuals(model: LinearModel, prior: Prior, solution: FittedSolution) -> dic
     residual, slack = y - fitted, 1 - leverage[:, 0]
     dominant = is_rounding(1 - leverage, model, solution, mean, X)[:, 0] & np.isfinite(fitted)
     t = solution.mixing.rule[0] if solution.mixing else np.zeros(1)
+    residual[dominant] = slack[dominant] = 0  # as it stays for a row that the fit must pass through
     for row, spectrum, x, value in without_each(model, prior, X, y, np.flatnonzero(dominant)):
-        residual[row] = slack[row] = 0  # if only this row informs some flat direction
-        if not spectrum.undetermined.size:
-            others = solution.refitted(spectrum)
-            predicted, spread = others.project(x[None], others.given(t))
-            slack[row] = weights @ (1 / (1 + spread[0]))
-            residual[row] = weights @ ((value - predicted[0]) / (1 + spread[0]))
+        others = solution.refitted(spectrum)
+        predicted, spread = others.project(x[None], others.given(t))
+        slack[row] = weights @ (1 / (1 + spread[0]))
+        residual[row] = weights @ ((value - predicted[0]) / (1 + spread[0]))
     return {
         "observed": y,
         "fitted": fitted,

@@ -4,6 +4,7 @@ Large terms cancel in y − Xβ when columns are dependent or nearly so, or when
 prior mean. What rounding leaves of them must be small beside σ, or it passes for information.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,17 +27,21 @@ def require_resolved(
     `names` are those of the columns, if known, and `where` says which rows these are.
     """
     given = solution.given(solution.mixing.mode) if solution.mixing else solution.nodes[1]
-    norms, sigma, n = reduction.norms[: reduction.p], given.noise[0] ** 0.5, max(reduction.n, 1)
-    mean = solution.centre + solution.basis @ given.means[:, 0]
-    missed = reduction.q - reduction.R @ mean
-    noise = max(sigma, ((reduction.r2 + missed @ missed) / n) ** 0.5)
-    # What each column adds to Xβ, in units of σ, as each θ_j moves by its posterior sd.
-    terms = norms[:, None] * solution.basis
-    sizes = linalg.column_norms(terms) * np.sqrt(given.spreads[:, 0])
-    excess = sizes.max() * noise / sigma / _MOST_MAGNIFICATION
-    fitted = norms @ np.abs(mean)
-    undone = norms @ np.abs(solution.centre) + np.abs(terms).sum(axis=0) @ np.abs(given.means[:, 0])
+    norms, sigma = reduction.norms[: reduction.p], math.sqrt(given.noise[0])
+    means, spreads, reach = given.means[:, 0], given.spreads[:, 0], norms @ np.abs(solution.basis)
+    undone = norms @ np.abs(solution.centre) + reach @ np.abs(means)
+    # Bounds on all that follows, which settle any ordinary problem.
+    largest = (undone + reduction.norms[reduction.p]) / sigma
+    if (1 + reach @ np.sqrt(spreads)) * (1 + largest) < _MOST_MAGNIFICATION:
+        return
 
+    mean, n = solution.centre + solution.basis @ means, max(reduction.n, 1)
+    missed, fitted = reduction.q - reduction.R @ mean, norms @ np.abs(mean)
+    noise = max(sigma, math.sqrt((reduction.r2 + missed @ missed) / n))
+    # What each column adds to Xβ, in units of σ, as each θ_j moves by its posterior sd.
+    terms = norms[:, None] * solution.basis * np.sqrt(spreads)
+    sizes = linalg.column_norms(terms)
+    excess = sizes.max() * noise / sigma / _MOST_MAGNIFICATION
     if excess > 1 and noise > _MISFIT * sigma and sizes.max() > _NEARLY_DEPENDENT:
         cause = f"columns are nearly dependent, and the residuals are {noise / sigma:.0e} times σ"
         remedy = "Look for a mistyped value, check the units of sigma2, or leave it out"

@@ -115,5 +115,5 @@ def test_sweeping_tracks_a_fresh_fit_through_terms_of_any_width():
         proposed[move.terms] ^= True
         fresh = Refitted(candidates).propose(move.columns, proposed)
         assert_allclose(swept.propose(move.columns, proposed), fresh, rtol=1e-11)
-        swept.accept(move.columns, chains, proposed[move.owners, chains[:, None]])
+        swept.accept(move.columns, chains, proposed)
         members[:, chains] = proposed[:, chains]

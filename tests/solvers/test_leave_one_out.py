@@ -5,6 +5,7 @@ from scipy import integrate, stats
 
 import lecture_code as lc
 from tests.examples import LINE_X, LINE_Y, NOISE, name_of, regression, two_modes
+from tests.oracle.precise import Held, Precise
 
 
 def refitted(X, y, prior, sigma2):
@@ -152,3 +153,13 @@ def test_more_columns_than_rows_under_a_vague_prior(prior):
     X, y = regression(7, 20)
     post = lc.fit(lc.LinearModel(X, y), prior, NOISE)
     np.testing.assert_allclose(post.loo(), refitted(X, y, prior, NOISE), rtol=1e-7)
+
+
+def test_without_a_mistyped_x_the_other_rows_need_a_far_larger_g():
+    X, y = regression(1000, 11)
+    y += 3 * X[:, 1]
+    X[0, 1] = 1e9
+    prior, noise = lc.ZellnerSiow(flat=0), lc.InvGamma(nu0=0, sigma0_sq=0)
+    held = Held.of(prior, X, y)
+    full, others = (Precise(held, X[k:], y[k:], noise).log_evidence for k in (0, 1))
+    assert lc.fit(lc.LinearModel(X, y), prior).loo()[0] == pytest.approx(float(full - others))
