@@ -27,13 +27,15 @@ class Reduction:
     n: int
     factor: Array
     offset: Array
-    sketch: Array
+    sketch: wave.Complexes
 
     @classmethod
     def empty(cls, p: int) -> "Reduction":
         """The reduction of no rows."""
         require_memory(12 * p**2, f"A model with {p:,} columns", "Use fewer columns.")
-        return cls(0, np.zeros((p + 2, p + 2), order="F"), np.zeros(p + 2), np.zeros((2, p + 2)))
+        return cls(
+            0, np.zeros((p + 2, p + 2), order="F"), np.zeros(p + 2), np.zeros(p + 2, complex)
+        )
 
     def with_rows(self, X: NDArray[Any], y: NDArray[Any]) -> "Reduction":
         """This reduction with more rows, which are copied only a block at a time."""
@@ -47,9 +49,11 @@ class Reduction:
                 require_finite(X, "X")
                 require_finite(y, "y")
             offset = np.zeros(p + 2)
-            sketch = result.sketch + wave.delayed(products, result.n)
+            sketch = result.sketch + wave.delay(result.n) * products
             if (block[:, 0] == 1).all():
-                offset[1:] = result.offset[1:] if result.n else block[:, 1:].mean(axis=0)
+                offset[1:] = (
+                    result.offset[1:] if result.n else block[:, 1:].sum(axis=0) / len(block)
+                )
                 block -= offset
             factor = linalg.absorb(result._factor_at(offset), block)
             result = Reduction(result.n + len(block), factor, offset, sketch)
@@ -59,7 +63,7 @@ class Reduction:
         """The reduction of the rows of both."""
         offset = self.offset if other.offset.any() else other.offset
         factor = linalg.absorb(self._factor_at(offset), other._factor_at(offset))
-        sketch = self.sketch + wave.delayed(other.sketch, self.n)
+        sketch = self.sketch + wave.delay(self.n) * other.sketch
         return Reduction(self.n + other.n, factor, offset, sketch)
 
     def with_columns(self, columns: Sequence[int]) -> "Reduction":
@@ -76,7 +80,7 @@ class Reduction:
     def transformed(self, origin: Array, directions: Array) -> "Reduction":
         """The reduction of the regression of y − X origin on X directions."""
 
-        def combine(old: Array) -> Array:
+        def combine(old: NDArray[Any]) -> NDArray[Any]:
             X, y, ones = old[:, : self.p], old[:, self.p], old[:, -1]
             return np.column_stack([X @ directions, y - X @ origin, ones])
 
@@ -177,7 +181,7 @@ class Reduction:
         factor[0] += factor[0, 0] * (self.offset - offset)
         return factor
 
-    def _mapped(self, combine: Callable[[Array], Array]) -> "Reduction":
+    def _mapped(self, combine: Callable[[NDArray[Any]], NDArray[Any]]) -> "Reduction":
         """The reduction of the columns that a linear map makes of those of [X y 1]."""
         factor = linalg.triangular_factor(combine(self.triangle))
-        return Reduction(self.n, factor, np.zeros(len(factor)), combine(self.sketch))
+        return Reduction(self.n, factor, np.zeros(len(factor)), combine(self.sketch[None])[0])

@@ -87,7 +87,7 @@ class Candidates:
         self.fixed = tuple(model.names[j] for j in flat + kept)
         self.order = kept + [j for columns in self.terms.columns for j in columns]
         self.log_prior = model_prior.log_probabilities(len(self.terms))
-        self._counts = np.stack([np.ones(len(self.terms)), self.terms.widths])
+        self._counts = np.stack([np.ones(len(self.terms)), self.terms.widths], dtype=np.float32)
 
         split = FlatFirst(
             model.reduction.with_columns(flat + self.order), len(flat), flat + self.order
@@ -147,7 +147,7 @@ class Candidates:
 
     def log_weights(self, members: Members, ssr: Array) -> Array:
         """The log posterior probability, up to a constant, of models with these residual sums."""
-        terms, sizes = (self._counts @ members.T).astype(np.intp)
+        terms, sizes = (self._counts @ members.T.astype(np.float32)).astype(np.intp)
         return self.evidence.log_bf(self.kept + sizes, ssr) + self.log_prior[terms]
 
     def _reduce(self, split: FlatFirst) -> None:

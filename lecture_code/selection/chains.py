@@ -116,7 +116,7 @@ class Chains:
         chains = accepted.nonzero()[0]
         if chains.size:
             self._residuals.accept(move.columns, chains, proposed)
-            np.copyto(self.members, proposed, where=accepted)
+            self.members[move.terms] ^= accepted
             np.copyto(self._log_weight, log_weight, where=accepted)
         return gain
 

@@ -50,8 +50,9 @@ class FlatPart:
 
     @property
     def _wave(self) -> Array:
-        """The wave's coordinates in an orthonormal basis of the space."""
-        return self.reduction.sketch[:, : self.dimension] @ self._inverse
+        """The coordinates of the wave's two parts in an orthonormal basis of the space."""
+        sketch = self.reduction.sketch[: self.dimension]
+        return np.array([sketch.real, sketch.imag]) @ self._inverse
 
     @property
     def _blur(self) -> float:
