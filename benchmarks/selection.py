@@ -4,13 +4,14 @@ Times are CPU seconds, from raw arrays to inclusion probabilities and averaged m
 """
 
 import time
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from typing import Any
 
 import numpy as np
 
 import lecture_code as lc
 from benchmarks.harness import has_r, process_peak_megabytes, run_r
+from benchmarks.rivals import FAMILY, rivals
 from lecture_code.arrays import Array
 
 _FIXED_G, _UNIFORM = lc.GPrior("n", flat=0), lc.Bernoulli(0.5)
@@ -83,6 +84,21 @@ def search(X: Array, y: Array, peer: bool) -> None:
         )
 
 
+def rival_groups() -> None:
+    """The search against enumeration, where groups of terms explain the same signal."""
+    prior, errors, scores, seconds = lc.ZellnerSiow(flat=0), [], [], []
+    for contests, seed in product(FAMILY.values(), range(10)):
+        model = rivals(contests, seed)
+        exact, start = lc.select(model, prior, progress=False).inclusion, time.process_time()
+        found = lc.select(model, prior, method="search", rng=seed, progress=False)
+        seconds.append(time.process_time() - start)
+        errors.append((found.inclusion - exact).abs().max())
+        scores += ((found.inclusion - exact) / found.inclusion_mcse).tolist()
+    print(f"Search on {len(errors)} designs with rival groups: median {np.median(seconds):.1f} s")
+    print(f"  worst error {max(errors):.3f} (target 0.05)")
+    print(f"  rms error over stated error {np.sqrt(np.mean(np.square(scores))):.2f}")
+
+
 def main() -> None:
     """Check that both sides agree, and print the ratios."""
     X, y = diabetes()
@@ -90,3 +106,4 @@ def main() -> None:
     peer = has_r("BMS")
     enumeration(X, y, peer)
     search(X, y, peer)
+    rival_groups()

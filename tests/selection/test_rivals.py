@@ -8,10 +8,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lecture_code as lc
+from benchmarks.rivals import FAMILY, hidden_sum, items, rivals
 from lecture_code.selection import chains, convergence, residuals, run
 from lecture_code.selection.jumps import Jumps
 from tests.selection.brute import design
-from tests.selection.rivals import FAMILY, hidden_sum, items, rivals
 
 PRIOR = lc.ZellnerSiow(flat=0)
 CLOSE_CONTEST = rivals(FAMILY["a sum against repeated items"], seed=0)
@@ -59,6 +59,17 @@ def test_rivals_are_weighed_alike_among_many_doubtful_bystanders():
     found = lc.select(lc.LinearModel(np.hstack([X, others]), y), **setting, rng=0).inclusion
     assert 0.1 < exact.iloc[0] < 0.9
     assert_allclose(found, np.append(exact, np.full(30, 0.5)), atol=0.025)
+
+
+def test_many_overlapping_groups():
+    """Eight columns are nearly sums of fourteen others, so many sets of ten span the signal."""
+    rng = np.random.default_rng(2)
+    base, mix = rng.normal(size=(3000, 14)), rng.normal(size=(14, 8)) * (rng.random((14, 8)) < 0.5)
+    X = np.hstack([np.ones((3000, 1)), base, base @ mix + 0.002 * rng.normal(size=(3000, 8))])
+    y = 3 * base @ (rng.normal(size=14) * (rng.random(14) < 0.8)) + rng.normal(size=3000)
+    model = lc.LinearModel(X, y)
+    found = search(model, max_scans=400)
+    assert_allclose(found.inclusion, lc.select(model, PRIOR).inclusion, atol=0.025)
 
 
 def test_chains_that_cannot_cross_are_an_error_at_any_tolerance(monkeypatch):
