@@ -193,7 +193,7 @@ class LinearModel:
         count = null_space.shape[1]
         raise ValueError(
             f"{cause}, so {consequence}. Drop {'one' if count == 1 else count} of the columns, "
-            "or give them a proper prior such as Ridge or Normal."
+            "or keep them all and call fit with a proper prior, such as Ridge or Normal."
         )
 
     def describe(self) -> str:

@@ -19,7 +19,8 @@ Polynomial = frozenset[tuple[str, ...]]
 
 _CONSTANT: Polynomial = frozenset({()})
 _HIGHEST = 20  # beyond this, multiplying out a sum could take long
-_AFFINE = {"I", "center", "scale", "standardize", "negative", "asarray", "array", "astype"}
+# Each leaves its argument the variable that it was: C(g, Sum) has the groups of g.
+_RECODINGS = {"I", "C", "center", "scale", "standardize", "negative", "asarray", "array", "astype"}
 _STATISTICS = {"mean", "median", "std", "var", "min", "max", "sum", "quantile", "len"}
 _OPERATORS: dict[str, ast.operator] = {
     name: operator
@@ -95,7 +96,7 @@ def _as_arithmetic(call: ast.Call) -> ast.expr | None:
     match name, operands:
         case _, [_, *_] if name in _STATISTICS:
             return ast.Constant(1)
-        case _, [x, *_] if name in _AFFINE:
+        case _, [x, *_] if name in _RECODINGS:
             return x
         case _, [x, y] if name in _OPERATORS:
             return ast.BinOp(x, _OPERATORS[name], y)

@@ -69,6 +69,7 @@ class Quadrature:
         powers = np.arange(tilts + 1)[:, None]
         self.nodes, values = find_support(lambda t: log_density(t) + powers * t, low, high, decay)
         relative = values[0] - values[0].max()
+        self.mode: Array = self.nodes[[np.argmax(relative)]]  # in an array of one
         if self.nodes[-1] > high - 2 * self.step and relative[-1] > -LOG_NEGLIGIBLE:
             relative[-1] -= np.log(-np.expm1(relative[-1] - relative[-2]))
         log_total = np.log(np.exp(relative).sum())
@@ -80,11 +81,6 @@ class Quadrature:
         """Nodes and weights for the mean of a bounded function of t."""
         keep = self.log_weights > -LOG_NEGLIGIBLE
         return self.nodes[keep], np.exp(self.log_weights[keep])
-
-    @property
-    def mode(self) -> Array:
-        """The heaviest node, in an array of one."""
-        return self.nodes[[np.argmax(self.log_weights)]]
 
     def log_pdf(self, t: Array) -> Array:
         """The normalised log density."""

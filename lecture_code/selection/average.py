@@ -81,7 +81,7 @@ class ModelAverage(Displayed):
         """The most probable models, best first: terms (a tuple of names), log_bf and probability.
 
         The Bayes factor is against the model with no terms. A search lists only models that it
-        visited, and estimates the factor that their probabilities have in common. They are NaN if
+        has seen, and estimates the factor that their probabilities have in common. They are NaN if
         the posterior is so diffuse that the chains hardly ever meet in a model.
         """
         import pandas as pd
@@ -125,7 +125,7 @@ class ModelAverage(Displayed):
     def sample(self, draws: int = 10_000, rng: Seed = None) -> Draws:
         """Independent draws of β and σ², each from a model drawn by its probability.
 
-        After a search they come from the models visited, so more draws do not lessen its error.
+        After a search they come from the models seen, so more draws do not lessen its error.
         """
         size, df = as_count(draws, "draws"), self._candidates.evidence.df
         require_room(2 * size, self.model.p)

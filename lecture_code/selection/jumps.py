@@ -29,11 +29,12 @@ class Returns:
 
     def __init__(self, known: Visits) -> None:
         self._known, self._cumulative = known, known.shares.cumsum()
+        self._log_weights = known.log_weights
 
     def propose(self, members: Members, rng: np.random.Generator) -> tuple[Members, Array]:
         old = self._known.find(snapshot(members))
         new = np.searchsorted(self._cumulative[:-1], rng.random(len(old)))
-        logs = self._known.log_weights
+        logs = self._log_weights
         return np.where(old < 0, members, self._known.members(new).T), logs[old] - logs[new]
 
 

@@ -69,7 +69,7 @@ class Swept(Refitted):
 
     def accept(self, columns: Integers, chains: Integers, members: Members) -> None:
         diagonal = self._sweep(columns, chains)
-        if diagonal.min() < -_MOST_INFLATION:
+        if diagonal.min(initial=0) < -_MOST_INFLATION:
             self.reset(members, chains[diagonal.min(axis=1) < -_MOST_INFLATION])
 
     def _sweep(self, columns: Integers, chains: Integers) -> Array:

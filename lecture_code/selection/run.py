@@ -84,7 +84,7 @@ class Run:
             convergence.stuck_apart(averages)
             or convergence.imprecise(self.mcse, tolerance)
             or convergence.drifting(averages, tolerance)
-            or convergence.neglected(self._known(), self._witnessed(), tolerance)
+            or convergence.neglected(self.known(), self._witnessed(), tolerance)
         )
 
     def _sticks(self) -> bool:
@@ -96,7 +96,7 @@ class Run:
     def _adapt(self) -> None:
         """Learn the moves from the models of late, and from those that deserve more visits."""
         self.chains.tune(self.mcse**2)
-        recent, known = Visits(self._candidates, self.snapshots), self._known()
+        recent, known = Visits(self._candidates, self.snapshots), self.known()
         deserving = self._rng.choice(len(known), _EXAMPLES // 4, p=known.shares)
         visited = self._rng.choice(recent.keys, _EXAMPLES)
         jumps = Jumps(np.vstack([recent.members(visited), known.members(deserving)]))
@@ -107,7 +107,7 @@ class Run:
             early = self._snapshots[: self.rounds // 2 * SCANS_A_ROUND]
             self._proposals.append(Returns(Visits(self._candidates, [self._scouted, *early])))
 
-    def _known(self) -> Visits:
+    def known(self) -> Visits:
         """Models seen by the scouts, in the warm-up, or by the chains that are not witnesses.
 
         One snapshot a round will do, as a model that is hard to reach is also hard to leave.

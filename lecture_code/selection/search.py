@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
+from scipy.special import logsumexp
 
 from lecture_code.arrays import Array
 from lecture_code.selection.candidates import Candidates
+from lecture_code.selection.polishing import polish
 from lecture_code.selection.progress import progress_bar
 from lecture_code.selection.run import FEWEST_ROUNDS, SCANS_A_ROUND, Run
 from lecture_code.selection.terms import Integers, Members
@@ -18,7 +20,7 @@ FEWEST_SCANS = (FEWEST_ROUNDS + 2) * SCANS_A_ROUND
 
 
 class Search(Weights):
-    """The models that the chains visited after warming up, weighted by how often.
+    """The models that the chains visited after warming up, and sometimes their neighbours.
 
     The standard error of an inclusion probability comes from the spread between the chains, so it
     needs no model of their autocorrelation. A search that is still in doubt at the end is an error.
@@ -45,19 +47,21 @@ class Search(Weights):
                 needed = done * (run.mcse.max() / tolerance) ** 2
                 report(done, int(np.clip(needed, max(FEWEST_SCANS, done), max_scans)))
         self.inclusion, self.mcse = run.averages.mean(axis=(0, 2)), run.mcse
-        self._visits, self._chains = Visits(candidates, run.snapshots), run.chains.count
+        self._snapshots, self._chains = run.snapshots, run.chains.count
+        self._known = run.known()
 
     @property
     def count(self) -> int:
-        return len(self._visits)
+        return len(self._polished[0])
 
     @cached_property
     def moments(self) -> Moments:
-        candidates, (keys, probability) = self.candidates, next(self.blocks())
+        candidates, probability = self.candidates, self._polished[1]
+        keys = np.flatnonzero(probability)
         loadings, p = candidates.basis.T, len(candidates.basis)
         mean, variance, noise, mass = np.zeros(p), np.zeros(p), 0.0, 0.0
         for fits in candidates.fits(self.members(keys), p):
-            weight, (estimates, spreads) = probability[fits.which], fits.project(loadings)
+            weight, (estimates, spreads) = probability[keys[fits.which]], fits.project(loadings)
             shrunk = candidates.evidence.shrunk(np.full(len(weight), fits.size), fits.ssr)
             means = estimates.T * shrunk.mean
             share, centre = weight.sum(), np.average(means, axis=1, weights=weight)
@@ -70,19 +74,23 @@ class Search(Weights):
         return Moments(mean, variance, noise)
 
     def blocks(self) -> Iterator[tuple[Integers, Array]]:
-        keys = self._visits.keys
-        yield np.arange(self.count), np.bincount(keys) / keys.size
+        yield np.arange(self.count), self._polished[1]
 
     def members(self, keys: Integers) -> Members:
-        return self._visits.members(keys)
+        return self._polished[0].members(keys)
 
     def top(self, count: int) -> tuple[Integers, Array]:
-        keys, logs = largest([(np.arange(self.count), self._visits.log_weights)], count)
-        return keys, np.exp(logs - self._visits.log_total(self._chains))
+        keys, logs = largest([(np.arange(self.count), self._polished[0].log_weights)], count)
+        total = Visits(self.candidates, self._snapshots).log_total(self._chains)
+        return keys, np.exp(logs - np.maximum(total, logsumexp(self._polished[0].log_weights)))
 
     def describe(self) -> str:
-        size = f"{self._chains} chains, {len(self._visits.keys) // self._chains:,} scans"
+        size = f"{self._chains} chains, {len(self._snapshots):,} scans"
         return f"Average over models by a search ({size} after warm-up)"
+
+    @cached_property
+    def _polished(self) -> tuple[Visits, Array]:
+        return polish(self.candidates, self._snapshots, self._known)
 
 
 def _failure(candidates: Candidates, run: Run, tolerance: float, max_scans: int) -> str:

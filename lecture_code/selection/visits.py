@@ -1,7 +1,6 @@
 """The models that chains have been in, with their exact weights."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,31 +25,40 @@ def snapshot(members: Members) -> Snapshot:
 class Visits:
     """The distinct models in some snapshots. A key is a position among those.
 
-    `keys` has one for each model of each snapshot, in order.
+    `models` holds them, and `keys` has one for each model of each snapshot, in order.
     """
 
     def __init__(self, candidates: Candidates, snapshots: Sequence[Snapshot]) -> None:
         self._candidates = candidates
-        self._distinct, self.keys = np.unique(np.concatenate(snapshots), return_inverse=True)
+        self.models, self.keys = np.unique(np.concatenate(snapshots), return_inverse=True)
+        self._log_weights = np.full(len(self), np.nan)
 
     def __len__(self) -> int:
-        return len(self._distinct)
+        return len(self.models)
 
     def members(self, keys: Integers) -> Members:
         """The terms of the models with these keys."""
-        bits = self._distinct[keys, None].view(np.uint8)
+        bits = self.models[keys, None].view(np.uint8)
         return np.unpackbits(bits, axis=1, count=len(self._candidates.terms)).astype(bool)
 
     def find(self, models: Snapshot) -> Integers:
         """The key of each of these models, or −1 if it is not here."""
-        keys = np.searchsorted(self._distinct, models) % len(self)
-        return np.where(self._distinct[keys] == models, keys, -1)
+        keys = np.searchsorted(self.models, models) % len(self)
+        return np.where(self.models[keys] == models, keys, -1)
 
-    @cached_property
+    def including(self, models: Snapshot) -> "Visits":
+        """These models and some more. Weights that are known are not computed again."""
+        more = Visits(self._candidates, [self.models, models])
+        more._log_weights[more.keys[: len(self)]] = self._log_weights
+        return more
+
+    @property
     def log_weights(self) -> Array:
         """Each model's log posterior probability, up to a constant, from a fresh fit."""
-        members = self.members(np.arange(len(self)))
-        return self._candidates.log_weights(members, self._candidates.ssr(members))
+        if (keys := np.flatnonzero(np.isnan(self._log_weights))).size:
+            members, candidates = self.members(keys), self._candidates
+            self._log_weights[keys] = candidates.log_weights(members, candidates.ssr(members))
+        return self._log_weights
 
     @property
     def shares(self) -> Array:
@@ -67,4 +75,4 @@ class Visits:
         recaptured = np.isin(keys[:, 1::2], marked)
         if recaptured.any(axis=0).sum() < _FEWEST_WITNESSES:
             return np.nan
-        return max(logsumexp(logs[marked]) - np.log(recaptured.mean()), logsumexp(logs))
+        return logsumexp(logs[marked]) - np.log(recaptured.mean())

@@ -25,7 +25,10 @@ _BLOCK_CELLS = 2**15
 
 
 class IndependentSolution(FittedSolution):
-    """A mixture of normals over σ². The flat coordinates come first."""
+    """A mixture of normals over σ². The flat coordinates come first.
+
+    Built from a spectrum, it describes that spectrum's φ. `of` gives the posterior of β.
+    """
 
     df = np.inf
 
@@ -44,11 +47,13 @@ class IndependentSolution(FittedSolution):
 
     @classmethod
     def of(cls, model: LinearModel, prior: Normal, sigma2: Noise) -> "IndependentSolution":
-        """The posterior given all the rows; an error if it is improper."""
+        """The posterior of β given all the rows; an error if it is improper."""
         spectrum = Spectrum(model.reduction, prior.parts(model))
         model.require_independent(spectrum.undetermined, IMPROPER)
         solution = cls(spectrum, sigma2)
         require_residual(sigma2, model.reduction)
+        solution.centre = spectrum.origin + spectrum.directions @ solution.centre
+        solution.basis = spectrum.directions @ solution.basis
         return solution
 
     def refitted(self, spectrum: Spectrum) -> Solution:

@@ -45,7 +45,7 @@ def leave_one_out(model: LinearModel, prior: Prior, solution: FittedSolution) ->
         others = solution.refitted(spectrum)
         if others.proper:
             where = f" without the row at position {row}"
-            require_resolved(spectrum.reduction, others, where=where)
+            require_resolved(spectrum.whitened, others, where=where)
             result[row] = _from_refit(solution, others, x, value)
     return result
 

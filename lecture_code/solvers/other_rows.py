@@ -19,7 +19,7 @@ from lecture_code.solvers.parts import prior_parts
 from lecture_code.solvers.solution import Components, Solution
 from lecture_code.solvers.spectrum import Spectrum
 
-_ACCURACY = 1e-8
+_ACCURACY = 1e-7
 ALWAYS_ENOUGH = 0.01  # at most about p rows can leave the others less than this
 
 
@@ -34,8 +34,9 @@ def is_rounding(
     if not doubtful.any():
         return doubtful
     rows, norms = np.flatnonzero(doubtful.any(axis=1)), model.reduction.norms
-    cancelled = norms[: model.p] @ np.abs(solution.basis)
-    in_leverage = np.abs(X[rows] @ solution.basis) * cancelled @ components.spreads
+    cancelled = np.square(norms[: model.p]) @ np.square(solution.basis)
+    terms = np.square(X[rows] @ solution.basis) * cancelled
+    in_leverage = np.sqrt(terms @ np.square(components.spreads))
     in_residual = norms[model.p] / np.sqrt(model.n * components.noise)
     doubtful[rows] &= ~(share[rows] * _ACCURACY > EPS * (1 + in_leverage + in_residual))
     return doubtful
@@ -53,7 +54,7 @@ def without_each(
     """For each of these rows: its position, the spectrum of all the others, and its own x and y.
 
     A row is passed over if no other says anything about some direction with a flat prior. The
-    prior stays as all the rows made it. x and y are in the coordinates of the spectrum.
+    prior stays as all the rows made it. x and y are those of the spectrum's regression on φ.
     """
     if not rows.size:
         return
@@ -66,7 +67,7 @@ def without_each(
         others = rows[rows != row]
         spectrum = Spectrum(rest.with_rows(X[others], y[others]), parts)
         if not spectrum.undetermined.size:
-            yield row, spectrum, X[row], y[row]
+            yield row, spectrum, X[row] @ spectrum.directions, y[row] - X[row] @ spectrum.origin
 
 
 def _narrowed(
@@ -75,4 +76,5 @@ def _narrowed(
     """The same problem without the directions that no row sees, which makes each fit cheap."""
     spectrum, rank = Spectrum(model.reduction, parts), model.reduction.rank
     flat, root = np.hsplit(np.eye(rank), [spectrum.flat])
-    return X @ spectrum.basis[:, :rank], y - X @ parts.m0, NormalParts(np.zeros(rank), flat, root)
+    narrow = X @ spectrum.directions @ spectrum.basis[:, :rank]
+    return narrow, y - X @ spectrum.origin, NormalParts(np.zeros(rank), flat, root)

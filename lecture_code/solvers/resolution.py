@@ -53,7 +53,7 @@ def require_resolved(
         remedy = f"Drop the redundant columns, or divide these by {factor:g} and keep the prior"
     elif undone - fitted > _MOST_MAGNIFICATION * noise + 1e-3 * fitted:
         cause = "Xβ at the prior's mean is far from y, or columns are nearly dependent"
-        remedy = "Give m0 in the units of the data, centre the columns, and drop near copies"
+        remedy = "Give m0 in the units of the data, correct mistyped values, or drop near copies"
     elif fitted * EXACT_FIT > noise * n**0.5:
         cause = "σ is below the last digits of the terms of Xβ"
         remedy = "Subtract a typical value from y and from each column, and check sigma2"

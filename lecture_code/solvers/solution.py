@@ -200,7 +200,7 @@ class FittedSolution(Solution):
 
     @abstractmethod
     def refitted(self, spectrum: Spectrum) -> Solution:
-        """The posterior given other rows, under the same priors on σ² and g."""
+        """The posterior of the spectrum's φ, from other rows and the same priors on σ² and g."""
 
 
 def mask_moments(mean: Array, variance: Array, tail: Array) -> tuple[Array, Array]:

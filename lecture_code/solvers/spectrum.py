@@ -12,16 +12,18 @@ from lecture_code.solvers.flat import FlatPart
 
 
 class Spectrum:
-    """Coordinates θ with β = centre + basis @ θ, in which each θ_j has one observation.
+    """Coordinates θ in which each θ_j has one observation, z_j ~ N(s_j θ_j, σ²).
 
-    That is z_j ~ N(s_j θ_j, σ²). The `flat` coordinates come first, with s = 1 and z = 0. The
+    β = origin + directions @ φ makes the prior a standard one, and `whitened` is the regression on
+    φ. Then φ = centre + basis @ θ. The `flat` coordinates come first, with s = 1 and z = 0. The
     others are independent under the prior and have equal variances, and their s falls.
     """
 
     def __init__(self, reduction: Reduction, parts: NormalParts) -> None:
         self.reduction, self._parts, self.flat = reduction, parts, parts.flat.shape[1]
-        self._m0 = parts.m0 * parts.root.any(axis=1)  # a flat prior's mean would only add rounding
-        self.whitened = reduction.transformed(self._m0, np.hstack([parts.flat, parts.root]))
+        self.origin = parts.m0 * parts.root.any(axis=1)  # where flat, m0 would only add rounding
+        self.directions = np.hstack([parts.flat, parts.root])
+        self.whitened = reduction.transformed(self.origin, self.directions)
 
     @property
     def undetermined(self) -> Array:
@@ -50,19 +52,21 @@ class Spectrum:
 
     @property
     def centre(self) -> Array:
-        """β at θ = 0."""
-        return self._m0 + self._along_flat(self.whitened.q[: self.flat])
+        """φ at θ = 0."""
+        f = self.flat
+        return np.append(self._along_flat(self.whitened.q[:f]), np.zeros(len(self.s)))
 
     @property
     def basis(self) -> Array:
-        """The change in β for each θ_j."""
-        f = self.flat
-        shrunk = self._parts.root - self._along_flat(self.whitened.R[:f, f:])
-        return np.hstack([self._along_flat(np.eye(f)), shrunk @ self._svd[2]])
+        """The change in φ for each θ_j."""
+        f, right = self.flat, self._svd[2]
+        basis = np.zeros_like(self.whitened.R)
+        basis[:f] = self._along_flat(np.hstack([np.eye(f), -self.whitened.R[:f, f:] @ right]))
+        basis[f:, f:] = right
+        return basis
 
     def _along_flat(self, coordinates: Array) -> Array:
-        triangle = self.whitened.R[: self.flat, : self.flat]
-        return self._parts.flat @ linalg.solve_triangle(triangle, coordinates)
+        return linalg.solve_triangle(self.whitened.R[: self.flat, : self.flat], coordinates)
 
     @cached_property
     def _svd(self) -> tuple[Array, Array, Array]:

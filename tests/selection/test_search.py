@@ -82,6 +82,17 @@ def test_a_search_that_stays_in_one_model_gives_its_posterior(prior):
     assert_allclose(found.summary().iloc[:, :4], post.summary(), rtol=1e-7)
 
 
+def test_models_too_rare_to_be_visited_still_count_in_the_sds():
+    """Neighbouring wavelengths can stand in for one another, with very different coefficients."""
+    rng, at = np.random.default_rng(1), np.arange(20)
+    X = rng.normal(size=(80, 20)) @ np.exp(-np.square(at[:, None] - at) / 18)
+    X += 0.002 * rng.normal(size=X.shape)
+    y = X[:, 8] - 2 * X[:, 10] + X[:, 12] + 0.02 * rng.normal(size=80)
+    model = lc.LinearModel(np.column_stack([np.ones(80), X]), y)
+    found = lc.select(model, PRIORS[2], method="search", rng=0)
+    assert_allclose(found.sd, lc.select(model, PRIORS[2]).sd, rtol=0.1)
+
+
 def test_the_same_seed_gives_the_same_result():
     model = hard("saturated")
     a, b, c = (

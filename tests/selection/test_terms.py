@@ -169,3 +169,10 @@ def test_a_flat_power_needs_its_lower_powers_flat():
         lc.select(model("y ~ x + I(x**2) + z"), lc.HyperG(flat="I(x ** 2)"))
     models = lc.select(model("y ~ x + I(x**2) + I(x**3)"), lc.HyperG(flat=["x", "I(x ** 2)"]))
     assert models.count == 2
+
+
+@pytest.mark.parametrize("main", ["C(a)", "C(a, Sum)", "C(a, Treatment('B'))"])
+def test_a_factor_is_the_main_effect_of_its_interaction_however_it_is_spelt(main):
+    usual, spelt = (lc.select(model(f"y ~ {a} + x + a:x")) for a in ("a", main))
+    assert spelt.count == usual.count == 5
+    assert_allclose(spelt.inclusion, usual.inclusion)

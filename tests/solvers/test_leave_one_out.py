@@ -163,3 +163,15 @@ def test_without_a_mistyped_x_the_other_rows_need_a_far_larger_g():
     held = Held.of(prior, X, y)
     full, others = (Precise(held, X[k:], y[k:], noise).log_evidence for k in (0, 1))
     assert lc.fit(lc.LinearModel(X, y), prior).loo()[0] == pytest.approx(float(full - others))
+
+
+@pytest.mark.parametrize("prior", [lc.ZellnerSiow(flat=0), lc.HyperG(flat=0)], ids=name_of)
+def test_a_row_of_missing_value_codes_beside_a_rare_level(prior):
+    X, y = regression(40, 4)
+    X[:, 3] = np.arange(40) == 0
+    X[1, 1:3] = y[1] = 9999999
+    held, noise = Held.of(prior, X, y), lc.InvGamma(nu0=0, sigma0_sq=0)
+    full = Precise(held, X, y, noise).log_evidence
+    others = [Precise(held, np.delete(X, i, 0), np.delete(y, i), noise) for i in range(3)]
+    expected = [float(full - post.log_evidence) for post in others]
+    np.testing.assert_allclose(lc.fit(lc.LinearModel(X, y), prior).loo()[:3], expected, rtol=1e-6)
