@@ -64,20 +64,20 @@ class Posterior(Displayed):
         """The names of the coefficients."""
         return self.model.names
 
-    @property
+    @cached_property
     def mean(self) -> Array:
         """The posterior mean of β."""
-        return self._moments[0]
+        return read_only(self.solution.means(np.eye(self.model.p)))
 
     @property
     def sd(self) -> Array:
         """The posterior standard deviation of each coefficient."""
-        return np.sqrt(self._moments[1])
+        return np.sqrt(self._variance)
 
     @cached_property
     def cov(self) -> Array:
         """The posterior covariance of β."""
-        root, variance = self.solution.covariance_root, self._moments[1]
+        root, variance = self.solution.covariance_root, self._variance
         cov, missing = root @ root.T, ~np.isfinite(variance)
         cov[missing], cov[:, missing] = np.nan, np.nan
         np.fill_diagonal(cov, variance)
@@ -212,9 +212,8 @@ class Posterior(Displayed):
             )
 
     @cached_property
-    def _moments(self) -> tuple[Array, Array]:
-        mean, variance = self.solution.moments(np.eye(self.model.p))
-        return read_only(mean), read_only(variance)
+    def _variance(self) -> Array:
+        return read_only(self.solution.moments(np.eye(self.model.p))[1])
 
     def _priors(self) -> str:
         return f"β: {self.prior.describe(self.model)}. σ²: {describe_noise(self.sigma2_prior)}"
