@@ -63,6 +63,7 @@ class Run:
     def advance(self) -> None:
         """Run one more round."""
         chains = self.chains
+        # Ever more rarely, so that the moves settle. An easy run is too short to repay it early.
         if self.rounds.bit_count() == 1 and (self._sticky or self.rounds != 2):
             self._adapt()
         total = np.zeros(chains.members.shape)
