@@ -1,7 +1,7 @@
 """Comparing two fits of the same data."""
 
 from lecture_code.posterior import Posterior
-from lecture_code.priors import InvGamma
+from lecture_code.solvers.noise import is_improper
 
 
 def log_bayes_factor(post_a: Posterior, post_b: Posterior) -> float:
@@ -36,4 +36,4 @@ def log_bayes_factor(post_a: Posterior, post_b: Posterior) -> float:
 
 def _power_law(post: Posterior) -> float | None:
     noise = post.sigma2_prior
-    return noise.nu0 if isinstance(noise, InvGamma) and not noise.proper else None
+    return noise.nu0 if is_improper(noise) else None

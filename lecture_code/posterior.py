@@ -26,7 +26,7 @@ from lecture_code.priors import Flat, GPrior, InvGamma, Prior, UnitInformation
 from lecture_code.solvers import noise_prior, solve
 from lecture_code.solvers.intervals import intervals
 from lecture_code.solvers.leave_one_out import leave_one_out
-from lecture_code.solvers.noise import describe_noise
+from lecture_code.solvers.noise import describe_noise, is_improper
 from lecture_code.solvers.random_g import RandomGSolution
 from lecture_code.solvers.residuals import residuals
 from lecture_code.tables import coefficient_table, prediction_table, row_index
@@ -110,8 +110,7 @@ class Posterior(Displayed):
     def log_evidence(self) -> float:
         """The log marginal likelihood, log p(y). It needs a proper prior that is fixed."""
         self.require_fixed_prior()
-        noise = self.sigma2_prior
-        if self.solution.flat.dimension or (isinstance(noise, InvGamma) and not noise.proper):
+        if self.solution.flat.dimension or is_improper(self.sigma2_prior):
             raise ValueError(
                 f"The evidence is not defined, as the prior is improper ({self._priors()}). Give "
                 "every coefficient and sigma2 a proper prior, or use log_bayes_factor to compare "

@@ -14,7 +14,7 @@ from lecture_code.numerics.quadrature import LOG_NEGLIGIBLE, Quadrature
 from lecture_code.priors import HyperG, InvGamma, Normal, Prior, ZellnerSiow
 from lecture_code.priors.normal import NormalParts
 from lecture_code.solvers import noise_prior
-from lecture_code.solvers.noise import Noise, variance_inflation
+from lecture_code.solvers.noise import Noise, is_improper, variance_inflation
 from lecture_code.solvers.parts import prior_parts
 from lecture_code.solvers.solution import mask_moments
 
@@ -91,7 +91,7 @@ def _require_proper(model: LinearModel, parts: NormalParts, columns: Iterable[in
 
 
 def _require_proper_noise(noise: Noise) -> None:
-    if isinstance(noise, InvGamma) and not noise.proper:
+    if is_improper(noise):
         raise ValueError(
             f"The prior on σ² is improper ({noise.describe()}), so it has no draws and no "
             "density. Give sigma2 as a number, or as InvGamma with nu0 and sigma0_sq above zero."

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lecture_code.arrays import EPS, Array, as_finite, as_number, as_positive, read_only
 from lecture_code.labels import Labels, chosen, labels, shared
@@ -26,6 +26,11 @@ class NormalParts:
     m0: Array
     flat: Array
     root: Array
+
+    @property
+    def unshrunk(self) -> NDArray[np.bool_]:
+        """Whether the prior says nothing at all about each coefficient."""
+        return np.all(self.root == 0, axis=1)
 
 
 class Normal:
@@ -104,7 +109,7 @@ class Normal:
     def describe(self, model: LinearModel) -> str:
         """The prior in words."""
         parts = self.parts(model)
-        flat = [model.names[j] for j in np.flatnonzero(~parts.root.any(axis=1))]
+        flat = [model.names[j] for j in np.flatnonzero(parts.unshrunk)]
         text = "normal, independent of σ²"
         if len(flat) < parts.flat.shape[1]:
             return f"{text}; flat in {parts.flat.shape[1]} of {model.p} directions"

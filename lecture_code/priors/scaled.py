@@ -187,7 +187,7 @@ def _shrunk_constant(model: LinearModel, flat: list[int]) -> list[int]:
     near = np.flatnonzero(1 - np.abs(ones @ unit) < 1e-14).tolist()
     if alone := [j for j in near if spans([j])]:
         return alone[:1]
-    if p - reduction.null_space.shape[1] >= model.n:
+    if reduction.rank >= model.n:
         return []  # such an X spans every vector, so a constant in its span means nothing
     # No more columns than it takes: two full sets of dummies could not both be flat.
     order = [*flat, *sorted(set(range(p)) - set(flat))]

@@ -81,8 +81,7 @@ class Search(Weights):
 
     def top(self, count: int) -> tuple[Integers, Array]:
         keys, logs = largest([(np.arange(self.count), self._polished[0].log_weights)], count)
-        total = Visits(self.candidates, self._snapshots).log_total(self._chains)
-        return keys, np.exp(logs - np.maximum(total, logsumexp(self._polished[0].log_weights)))
+        return keys, np.exp(logs - self._log_total)
 
     def describe(self) -> str:
         size = f"{self._chains} chains, {len(self._snapshots):,} scans"
@@ -91,6 +90,12 @@ class Search(Weights):
     @cached_property
     def _polished(self) -> tuple[Visits, Array]:
         return polish(self.candidates, self._snapshots, self._known)
+
+    @cached_property
+    def _log_total(self) -> float:
+        """The weight of all models, which is at least that of those seen; NaN if unknown."""
+        estimate = Visits(self.candidates, self._snapshots).log_total(self._chains)
+        return np.maximum(estimate, logsumexp(self._polished[0].log_weights))
 
 
 def _failure(candidates: Candidates, run: Run, tolerance: float, max_scans: int) -> str:

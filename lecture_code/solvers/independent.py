@@ -15,7 +15,7 @@ from lecture_code.numerics.quadrature import LOG_NEGLIGIBLE, Quadrature
 from lecture_code.priors import InvGamma, Normal
 from lecture_code.solvers.conditionals import Conditionals
 from lecture_code.solvers.flat import IMPROPER, FlatPart
-from lecture_code.solvers.noise import Noise, needs_residual, posterior_df, require_residual
+from lecture_code.solvers.noise import Noise, is_improper, posterior_df, require_residual
 from lecture_code.solvers.solution import Components, FittedSolution, Solution
 from lecture_code.solvers.spectrum import Spectrum
 
@@ -61,7 +61,7 @@ class IndependentSolution(FittedSolution):
 
     @property
     def proper(self) -> bool:
-        if not (needs_residual(self._sigma2) and self._reduction.fits_exactly):
+        if not (is_improper(self._sigma2) and self._reduction.fits_exactly):
             return True
         if self.conditionals.df < self._reduction.rank:
             raise ValueError(

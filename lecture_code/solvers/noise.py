@@ -1,5 +1,7 @@
 """Integrating σ² out of a normal likelihood, and refusing when that integral diverges."""
 
+from typing import TypeGuard
+
 import numpy as np
 from scipy.special import betaln, gammaln
 
@@ -23,14 +25,14 @@ def posterior_df(sigma2: Noise, n: int, flat: int) -> float:
     return sigma2.nu0 + n - flat
 
 
-def needs_residual(sigma2: Noise) -> bool:
-    """Whether the prior leaves it to the data to keep σ² from zero."""
+def is_improper(sigma2: Noise) -> TypeGuard[InvGamma]:
+    """Whether the prior is a power law, which leaves it to the data to keep σ² from zero."""
     return isinstance(sigma2, InvGamma) and not sigma2.proper
 
 
 def require_residual(sigma2: Noise, reduction: Reduction, leading: int | None = None) -> None:
     """Raise if the (leading) columns fit y exactly and the prior does not keep σ² from zero."""
-    if not needs_residual(sigma2):
+    if not is_improper(sigma2):
         return
     if reduction.fits_exactly if leading is None else reduction.leading_fit_exactly(leading):
         raise ValueError(

@@ -59,7 +59,7 @@ def without_each(
     if not rows.size:
         return
     parts = prior_parts(model, prior)
-    rows = rows[~alone_in_a_column(X[:, ~parts.root.any(axis=1)])[rows]]
+    rows = rows[~alone_in_a_column(X[:, parts.unshrunk])[rows]]
     if model.p > model.n:
         X, y, parts = _narrowed(model, parts, X, y)
     rest = Reduction.empty(X.shape[1]).with_rows(np.delete(X, rows, 0), np.delete(y, rows))

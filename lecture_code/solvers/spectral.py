@@ -10,7 +10,7 @@ import numpy as np
 
 from lecture_code.arrays import Array
 from lecture_code.numerics.quadrature import LOG_NEGLIGIBLE, Quadrature
-from lecture_code.solvers.noise import Noise, log_gain, needs_residual, noise_scale, posterior_df
+from lecture_code.solvers.noise import Noise, is_improper, log_gain, noise_scale, posterior_df
 from lecture_code.solvers.solution import Components, Solution
 from lecture_code.solvers.spectrum import Spectrum
 
@@ -36,7 +36,7 @@ class SpectralSolution(Solution):
         self.centre, self.basis = spectrum.centre, spectrum.basis
         self.df = posterior_df(sigma2, spectrum.reduction.n, spectrum.flat)
         s, z, reduction = spectrum.s, spectrum.z, spectrum.reduction
-        self._exact = bool(log_prior) and needs_residual(sigma2) and reduction.fits_exactly
+        self._exact = bool(log_prior) and is_improper(sigma2) and reduction.fits_exactly
         # With no bound on g, a singular value or a residual that is rounding would be believed.
         seen = reduction.rank - spectrum.flat if log_prior else len(s)
         self._s, self._z = s[:seen, None], z[:seen]
@@ -46,7 +46,7 @@ class SpectralSolution(Solution):
     @property
     def proper(self) -> bool:
         spectrum = self._spectrum
-        if needs_residual(self._sigma2) and spectrum.whitened.leading_fit_exactly(spectrum.flat):
+        if is_improper(self._sigma2) and spectrum.whitened.leading_fit_exactly(spectrum.flat):
             return False
         return not self._exact or self.df - len(self._s) < 2 * self._tail
 

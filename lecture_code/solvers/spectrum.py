@@ -21,7 +21,7 @@ class Spectrum:
 
     def __init__(self, reduction: Reduction, parts: NormalParts) -> None:
         self.reduction, self._parts, self.flat = reduction, parts, parts.flat.shape[1]
-        self.origin = parts.m0 * parts.root.any(axis=1)  # where flat, m0 would only add rounding
+        self.origin = parts.m0 * ~parts.unshrunk  # where flat, m0 would only add rounding
         self.directions = np.hstack([parts.flat, parts.root])
         self.whitened = reduction.transformed(self.origin, self.directions)
 
