@@ -16,7 +16,7 @@ export OPENBLAS_NUM_THREADS := 1
 unexport MPLBACKEND
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book pdf preview notebooks exercises test test-lowest test-newest bench lint lock environments
+.PHONY: book pdf preview notebooks exercises test test-slow test-lowest test-newest bench lint lock environments
 
 book: $(READY)  ## Execute every page and write the site to _build/html
 	rm -rf _build/html _build/.doctrees
@@ -36,8 +36,11 @@ exercises: $(READY)  ## Make the student notebooks from solutions/
 	$(BIN)/lecture-code exercises
 
 test: lint  ## Lint, type-check, run the tests, and hold every notebook to its stored outputs
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto -m "not slow"
 	TQDM_DISABLE=1 $(BIN)/pytest -n auto --dist loadscope --nbval --nbval-current-env book solutions
+
+test-slow: $(READY)  ## Take the course as a student would, from the site that `make book` wrote
+	$(BIN)/pytest -n auto -m slow
 
 test-lowest: .venv-lowest/.installed  ## Test the package on the lowest versions that it allows
 	.venv-lowest/bin/pytest $(PACKAGE_TESTS)
