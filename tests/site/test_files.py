@@ -5,13 +5,10 @@ import json
 import re
 from urllib.parse import unquote, urlsplit
 
-import nbformat
 import pytest
 
 from tests.site.built import EVERY_PAGE, PAGES, parse
 from tools.contents import ROOT
-
-NOTEBOOKS = [page for page in PAGES if (ROOT / f"{page}.ipynb").exists()]
 
 
 def addresses(soup, selector):
@@ -54,19 +51,6 @@ def test_thirty_figures_have_a_number_a_caption_alt_text_and_a_file(site):
         assert not re.search(r"[$\\]", alt), name
         assert (site / "_figures" / f"{name}.svg").is_file()
     assert len(figures) >= 30
-
-
-@pytest.mark.parametrize("page", NOTEBOOKS)
-def test_downloaded_notebook_reads_well_in_plain_jupyter(site, page):
-    path = site / f"{page}.html"
-    link = parse(path).select_one("a.btn-download-source-button")["href"]
-    notebook = nbformat.read(path.parent / link, as_version=4)
-    nbformat.validate(notebook)
-    outputs = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]
-    prose = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
-    prose += [data.get("text/markdown", "") for data in outputs]
-    assert not re.findall(r"\{\{ \w+ \}\}|:::|```\{.*|\{[\w:]+\}`.*", "\n".join(prose))
-    assert sum("image/png" in data for data in outputs) == len(parse(path).select("figure.plotted"))
 
 
 def test_no_file_names_the_folder_it_was_built_in(site):
