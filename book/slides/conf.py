@@ -1,7 +1,13 @@
 """The slides are a Sphinx project of their own, built into the finished site as `slides/`."""
 
 project = "Bayesian linear regression"
-extensions = ["myst_parser", "sphinx.ext.mathjax", "sphinx_revealjs", "book.slides.from_book"]
+extensions = [
+    "myst_parser",
+    "sphinx.ext.mathjax",
+    "sphinx_revealjs",
+    "book.slides.from_book",
+    "book.slides.notes",
+]
 myst_enable_extensions = ["attrs_block", "attrs_inline", "colon_fence", "dollarmath"]
 
 # The parts of reveal.js that we do not use stay out of the site.
@@ -33,9 +39,9 @@ mathjax3_config = {
 revealjs_html_theme = "revealjs-simple"
 revealjs_static_path = ["_static"]
 revealjs_style_theme = "slides.css"
-revealjs_notes_from_comments = True
 revealjs_script_plugins = [
     {"name": "Blanks", "src": "blanks.js"},
+    {"name": "Preview", "src": "preview.js"},
     {"name": "RevealNotes", "src": "revealjs/plugin/notes/notes.js"},
 ]
 revealjs_script_conf = """{

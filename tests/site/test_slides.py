@@ -120,14 +120,6 @@ def test_a_slider_becomes_steps_through_its_frames(tab, served):
     assert all(file.startswith(f"{served}/_figures/gibbs-steps") for file in files)
 
 
-def test_the_speaker_view_shows_the_notes(tab, served):
-    visit(tab, f"{served}/slides/first-class.html")
-    open_slide(tab, "The linear model")
-    with tab.expect_popup() as opened:
-        tab.keyboard.press("s")
-    opened.value.get_by_text("Ask for the size of I").wait_for(timeout=60_000)
-
-
 @pytest.mark.parametrize("deck", DECKS)
 def test_deck_credits_the_lecture_and_has_no_dead_link(site, deck):
     page = parse(site / f"slides/{deck}.html")

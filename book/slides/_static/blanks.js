@@ -12,5 +12,9 @@ const Blanks = {
     for (const copy of document.querySelectorAll("mjx-assistive-mml .fragment")) {
       copy.classList.remove("fragment");
     }
+    // The speaker's view takes the notes without MathJax's style sheet, which hides that copy.
+    for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) {
+      copy.style.cssText = "position: absolute; clip-path: inset(50%)";
+    }
   },
 };
