@@ -1,10 +1,47 @@
 // Quizzes and sliders. Their HTML comes from book/_ext.
+
+// In a section with a box of the class `scored`, the first answer to each question counts.
+function keepScore(section) {
+  const questions = section.querySelectorAll(".question");
+  const bar = Object.assign(document.createElement("div"), { className: "score" });
+  bar.innerHTML = '<span role="status"></span><button type="button">Start again</button>';
+  section.append(bar);
+
+  function show() {
+    const answered = section.querySelectorAll(".answer.counted").length;
+    const right = section.querySelectorAll(".answer.counted.right").length;
+    const left = questions.length - answered;
+    bar.firstChild.textContent = left
+      ? `Score: ${right} of ${answered}, with ${left} to go`
+      : `Final score: ${right} of ${answered}`;
+  }
+
+  for (const answer of section.querySelectorAll(".answer")) {
+    answer.querySelector("button").addEventListener("click", () => {
+      if (answer.closest(".question").querySelector(".counted")) return;
+      answer.classList.add("counted");
+      show();
+    });
+  }
+  bar.lastChild.addEventListener("click", () => {
+    for (const answer of section.querySelectorAll(".answer")) {
+      answer.classList.remove("counted");
+      answer.querySelector("button").setAttribute("aria-pressed", "false");
+    }
+    show();
+    section.querySelector(".answer > button").focus();
+  });
+  show();
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   for (const button of document.querySelectorAll(".question .answer > button")) {
     button.addEventListener("click", () => {
       button.setAttribute("aria-pressed", button.getAttribute("aria-pressed") === "false");
     });
   }
+
+  document.querySelectorAll("section:has(> .admonition.scored)").forEach(keepScore);
 
   for (const input of document.querySelectorAll(".slider input[type=range]")) {
     const { files, readouts } = JSON.parse(input.dataset.frames);
