@@ -1,73 +1,100 @@
-"""The notebooks that readers download: executed, with figures and numbers, in plain Markdown."""
+"""The notebooks that readers download: executed, with figures and numbers, in plain Markdown.
+
+Running one gives the outputs that it came with.
+"""
 
 import copy
-from collections import defaultdict
+import json
+import posixpath
+from collections.abc import Mapping
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import urljoin, urlsplit
 
 import nbformat
-from docutils import nodes
 from nbformat import NotebookNode
-from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
 
-from book._ext import plain
+from book._ext import plain, printed, saving
 from book._ext.notebooks import executed, for_site
+from book._ext.unquote import unquote
+from lecture_code.pages.figures import heading
 from lecture_code.pages.output import KEY
 
-references: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
-
-
-def mark_references(app: Sphinx, doctree: nodes.document) -> None:
-    """Wrap each cross-reference, to find out later what Sphinx made of it."""
-    if app.env.docname not in executed:
-        return
-    for reference in list(doctree.findall(pending_xref)):
-        if not reference.get("refexplicit"):
-            key = (reference["reftype"], " ".join(reference["reftarget"].lower().split()))
-            wrapper = nodes.inline(reference_key=key)
-            reference.parent.replace(reference, wrapper)
-            wrapper += reference
-
-
-def note_references(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    for wrapper in list(doctree.findall(nodes.inline)):
-        if "reference_key" in wrapper:
-            references[page][wrapper["reference_key"]] = wrapper.astext()
-            wrapper.parent.replace(wrapper, wrapper.children)
+FOLDED = {"hide-input", "remove-input", "remove-cell"}
+# The first is for JupyterLab and VS Code, the second for Colab.
+FOLD = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 
 
 def write_notebooks(app: Sphinx, error: Exception | None) -> None:
     if error:
         return
-    for page, original in executed.items():
-        notebook = copy.deepcopy(original)
-        figures = app.env.toc_fignumbers.get(page, {}).get("figure", {})
-        for cell in notebook.cells:
-            if cell.cell_type == "markdown":
-                cell.source = plain.convert(cell.source, references[page])
-            elif cell.cell_type == "code":
-                if {"hide-input", "remove-input", "remove-cell"} & {*cell.metadata.get("tags", [])}:
-                    cell.metadata["jupyter"] = {"source_hidden": True}
-                cell.outputs = [o for o in cell.outputs if for_site(o).get("kind") != "numbers"]
-                _simplify(cell.outputs, page, figures)
+    for page in executed:
         target = Path(app.outdir) / "_sources" / f"{page}.ipynb"
         target.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(notebook, target)
+        nbformat.write(for_readers(page, app.config.html_baseurl), target)
 
 
-def _simplify(outputs: list[NotebookNode], page: str, figures: dict[str, tuple[int, ...]]) -> None:
-    """Drop what only the site needs, and give each caption the number that the prose uses."""
-    number = ""
-    for output in outputs:
-        item = output.get("metadata", {}).pop(KEY, {})
-        if "frames" in item:
-            number = ".".join(map(str, figures[item["name"]]))
-        if markdown := output.get("data", {}).get("text/markdown"):
-            markdown = markdown.replace("*Figure.*", f"*Figure {number}.*")
-            output.data["text/markdown"] = plain.convert(markdown, references[page])
+def for_readers(page: str, site: str) -> NotebookNode:
+    """The notebook of a page. `site` is the site's address, or empty if it has none."""
+    notebook, known = copy.deepcopy(executed[page]), printed.pages[page]
+    links = {key: _link(address, page, site) for key, address in known.addresses.items()}
+    questions = iter(known.questions)
+    unquote(notebook)
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown":
+            cell.source = plain.convert(cell.source, known.words, links, questions)
+        elif cell.cell_type == "code":
+            if FOLDED & {*cell.metadata.get("tags", [])}:
+                cell.metadata.update(FOLD)
+            _number_captions(cell.outputs, known.figures)
+            for output in cell.outputs:
+                output.get("metadata", {}).pop(KEY, None)
+                if markdown := output.get("data", {}).get("text/markdown"):
+                    output.data["text/markdown"] = plain.convert(markdown, known.words, links)
+    if known.figures:
+        first = [cell.cell_type for cell in notebook.cells].index("code")
+        notebook.cells.insert(first, _numbering_cell(known.figures))
+    _count_executions(notebook)
+    return notebook
+
+
+def _link(address: str, page: str, site: str) -> str:
+    """Where a link leads from the page's notebook: the site, another notebook, or nowhere."""
+    if site or urlsplit(address).scheme:
+        return urljoin(f"{site.rstrip('/')}/", address)
+    target = urlsplit(address).path.removesuffix(".html")
+    if target == page or target not in executed:
+        return ""
+    return posixpath.relpath(f"{target}.ipynb", posixpath.dirname(page))
+
+
+def _number_captions(outputs: list[NotebookNode], figures: Mapping[str, str]) -> None:
+    """A figure's caption is the output that follows it."""
+    for output, caption in pairwise(outputs):
+        if "frames" in (item := for_site(output)):
+            words = caption.data["text/markdown"].removeprefix(heading(None))
+            caption.data["text/markdown"] = heading(figures[item["name"]]) + words
+
+
+def _numbering_cell(figures: Mapping[str, str]) -> NotebookNode:
+    source = (
+        "# Give the figures the numbers that they have in the book.\n"
+        "from lecture_code import pages\n\n"
+        f"pages.number_figures({json.dumps(figures, indent=4)})"
+    )
+    return nbformat.v4.new_code_cell(source, id="figure-numbers", metadata=FOLD)
+
+
+def _count_executions(notebook: NotebookNode) -> None:
+    code = (cell for cell in notebook.cells if cell.cell_type == "code")
+    for count, cell in enumerate(code, 1):
+        for counted in (cell, *cell.outputs):
+            if "execution_count" in counted:
+                counted.execution_count = count
 
 
 def setup(app: Sphinx) -> None:
-    app.connect("doctree-read", mark_references)
-    app.connect("doctree-resolved", note_references)
+    printed.setup(app)
+    saving.setup(app)
     app.connect("build-finished", write_notebooks)

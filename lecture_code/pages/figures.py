@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import matplotlib.pyplot as plt
@@ -15,6 +15,23 @@ from lecture_code.pages.statistics import describe
 Value = TypeVar("Value")
 MOST_FRAMES = 40
 
+_numbers: dict[str, str] = {}
+
+
+def number_figures(numbers: Mapping[str, str]) -> None:
+    """From now on, give the captions of the figures with these names these numbers.
+
+    The build writes this call into each notebook that readers download, whose prose cites the
+    numbers that the site gave. An author never needs it.
+    """
+    _numbers.clear()
+    _numbers.update(numbers)
+
+
+def heading(number: str | None) -> str:
+    """The Markdown that starts a caption in Jupyter."""
+    return f"*Figure {number}.*" if number else "*Figure.*"
+
 
 def figure(fig: Figure, name: str, *, caption: str, alt: str) -> None:
     """Show a figure and close it.
@@ -25,7 +42,7 @@ def figure(fig: Figure, name: str, *, caption: str, alt: str) -> None:
     about = _about(name, caption=caption, alt=alt)
     data = {"text/plain": f"Figure {name}\n{describe(fig)}", "image/png": images.png(fig)}
     show(data, kind="figure", frames=[_finish(fig)], **about)
-    _say(f"*Figure.* {about['caption']}")
+    _say(f"{heading(_numbers.get(name))} {about['caption']}")
 
 
 def slider(
@@ -69,7 +86,7 @@ def slider(
     _say(f"**Predict first.** {about['predict']}")
     show(data, kind="slider", frames=frames, readouts=readouts, start=still, **about)
     _say(
-        f"*Figure.* {about['caption']}\n\n"
+        f"{heading(_numbers.get(name))} {about['caption']}\n\n"
         f"Shown here: {about['label']} = {readouts[still]}. On the website this is a slider.\n\n"
         f"<details><summary>What happens, and why</summary>\n\n{about['explain']}\n\n</details>"
     )

@@ -81,9 +81,14 @@ def _cell(value: object, decimals: int) -> str:
     if isinstance(value, float | np.floating):
         return fixed(float(value), decimals).replace("-", "−").replace("inf", "∞")
     # Maths and code spans pass through; elsewhere, nothing may act as Markdown or HTML.
-    text = re.sub(
-        r"(\$[^$]+\$|`[^`]+`)|([*_<\[\\])",
-        lambda found: found[1] or "\\" + found[2],
-        " ".join(str(value).split()),
-    )
+    text = re.sub(r"\$[^$]+\$|`[^`]+`|[*_<\[\\$]", _protect, " ".join(str(value).split()))
     return text.replace("|", r"\|")
+
+
+def _protect(found: re.Match[str]) -> str:
+    text = found[0]
+    if text == "$":  # Jupyter would pair it with the next, unless an element's edge is between
+        return r"<span>\$</span>"
+    if text.startswith("$"):  # a bar must be escaped in a table, and TeX reads that as two bars
+        return text.replace(r"\|", r"\Vert{}").replace("|", r"\vert{}")
+    return text if text.startswith("`") else "\\" + text

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from lecture_code import pages
-from lecture_code.pages import images
+from lecture_code.pages import figures, images
 from lecture_code.pages.output import SITE_VARIABLE
 from lecture_code.plots import style
 
@@ -64,3 +64,14 @@ def test_a_large_scatter_stays_light():
     ax.scatter(*np.random.default_rng(0).normal(size=(2, 20_000)), s=2)
     (image,) = images.for_site(fig)
     assert len(image["svg"]) < 400_000
+
+
+def test_a_caption_has_a_number_once_it_is_given_one(displayed, monkeypatch):
+    monkeypatch.setattr(figures, "_numbers", {})
+    pages.number_figures({"line": "2.1", "lines": "2.2"})
+    pages.figure(draw(1), "line", caption="A line.", alt="Line")
+    pages.slider(draw, [1, 2], "lines", **WORDS)
+    pages.figure(draw(1), "other", caption="A line.", alt="Line")
+    words = [out.data.get("text/markdown", "") for out in displayed]
+    headings = [text.partition(" A line.")[0] for text in words if "A line." in text]
+    assert headings == ["*Figure 2.1.*", "*Figure 2.2.*", "*Figure.*"]

@@ -42,6 +42,13 @@ def test_table_rounds_by_column_and_keeps_text_as_text(displayed):
     ]
 
 
+def test_table_keeps_bars_in_maths_and_a_lone_dollar_sign(displayed):
+    pages.table(pd.DataFrame({r"$|x| \|y\|$": ["US$"]}), index=False)
+    header, _, row = displayed[0].data["text/markdown"].splitlines()
+    assert header == r"| $\vert{}x\vert{} \Vert{}y\Vert{}$ |"
+    assert row == r"| US<span>\$</span> |"
+
+
 def test_table_names_an_unknown_column():
     with pytest.raises(ValueError, match="'means'"):
         pages.table(pd.DataFrame({"mean": [1.0]}), {"means": 1})
