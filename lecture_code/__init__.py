@@ -1,29 +1,28 @@
 """Exact Bayesian linear regression, and the code of a course that teaches it."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
-from lecture_code import textbook
-from lecture_code.bayes_factor import log_bayes_factor
-from lecture_code.draws import Draws
-from lecture_code.model import LinearModel
-from lecture_code.posterior import Posterior, fit
-from lecture_code.prior_draws import prior_marginal, sample_prior
-from lecture_code.priors import (
-    Flat,
-    GPrior,
-    HyperG,
-    InvGamma,
-    Normal,
-    Ridge,
-    UnitInformation,
-    ZellnerSiow,
-)
-from lecture_code.sampler import gibbs
-
 if TYPE_CHECKING:
-    from lecture_code import datasets, plots
+    from lecture_code import datasets, plots, textbook
+    from lecture_code.bayes_factor import log_bayes_factor
     from lecture_code.course.check import check
+    from lecture_code.draws import Draws
+    from lecture_code.model import LinearModel
+    from lecture_code.posterior import Posterior, fit
+    from lecture_code.prior_draws import prior_marginal, sample_prior
+    from lecture_code.priors import (
+        Flat,
+        GPrior,
+        HyperG,
+        InvGamma,
+        Normal,
+        Ridge,
+        UnitInformation,
+        ZellnerSiow,
+    )
+    from lecture_code.sampler import gibbs
     from lecture_code.selection import Bernoulli, BetaBinomial, ModelAverage, select
 
 __all__ = [
@@ -53,19 +52,36 @@ __all__ = [
     "textbook",
 ]
 
-
-# Loaded on first use, as a plain fit needs none of them and some bring in pandas or sympy.
-_LAZY_MODULES = ("datasets", "plots", "symbolic")
-_LAZY_NAMES = {"check": "course.check"} | dict.fromkeys(
-    ("select", "Bernoulli", "BetaBinomial", "ModelAverage"), "selection"
-)
+# Each loads on first use. A plain fit then needs no pandas, and `check` no SciPy, which the
+# Python in the book's pages lacks.
+_NAMES_BY_MODULE = {
+    "bayes_factor": ("log_bayes_factor",),
+    "course.check": ("check",),
+    "draws": ("Draws",),
+    "model": ("LinearModel",),
+    "posterior": ("Posterior", "fit"),
+    "prior_draws": ("prior_marginal", "sample_prior"),
+    "priors": (
+        "Flat",
+        "GPrior",
+        "HyperG",
+        "InvGamma",
+        "Normal",
+        "Ridge",
+        "UnitInformation",
+        "ZellnerSiow",
+    ),
+    "sampler": ("gibbs",),
+    "selection": ("Bernoulli", "BetaBinomial", "ModelAverage", "select"),
+}
 
 
 def __getattr__(name: str) -> Any:
-    if name in _LAZY_MODULES:
-        return import_module(f"lecture_code.{name}")
-    if name in _LAZY_NAMES:
-        return getattr(import_module(f"lecture_code.{_LAZY_NAMES[name]}"), name)
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return globals().setdefault(name, getattr(import_module(f"{__name__}.{module}"), name))
+    if name.isidentifier() and find_spec(f"{__name__}.{name}"):
+        return import_module(f"{__name__}.{name}")
     raise AttributeError(f"module 'lecture_code' has no attribute {name!r}")
 
 

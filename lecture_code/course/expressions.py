@@ -11,7 +11,6 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from scipy.linalg import fractional_matrix_power
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 
@@ -42,7 +41,7 @@ def value_at(expression: Any, point: Mapping[Any, Any]) -> Any:
         case sp.Pow():
             return value(expression.base) ** value(expression.exp)
         case sp.MatPow():
-            return fractional_matrix_power(value(expression.base), value(expression.exp))
+            return _power(value(expression.base), _scalar(value(expression.exp)))
         case sp.Transpose() | sp.Adjoint():
             return value(expression.arg).T
         case sp.Trace():
@@ -69,6 +68,13 @@ def value_at(expression: Any, point: Mapping[Any, Any]) -> Any:
     if evaluated == expression:
         raise TypeError(f"we cannot evaluate a {type(expression).__name__}; write it another way")
     return value(evaluated)
+
+
+def _power(matrix: Any, exponent: float | int) -> Any:
+    if isinstance(exponent, int):
+        return np.linalg.matrix_power(matrix, exponent)
+    roots, vectors = np.linalg.eig(matrix)
+    return np.real_if_close(vectors * np.emath.power(roots, exponent) @ np.linalg.inv(vectors))
 
 
 def _shape(matrix: Any, point: Mapping[Any, Any]) -> tuple[int, int]:

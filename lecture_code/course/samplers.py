@@ -9,11 +9,11 @@ statistics of the solution's draws, except with a probability that we choose.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from math import lgamma
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator, RandomState
-from scipy.special import betaln, gammaln
 
 from lecture_code.arrays import Array
 from lecture_code.course.questions import Question, UnusableError, as_floats, require_function
@@ -121,11 +121,17 @@ def _bands(columns: Array, risk: float) -> Array:
 def _ranks(N: int, risk: float) -> Any:
     """Ranks from 1 to N, with 0 and N + 1 for no limit; each band misses with at most `risk`."""
     below = np.arange(N + 1)
-    choose = gammaln(N + 1) - gammaln(below + 1) - gammaln(N - below + 1)
+    log_factorial = np.array([lgamma(k + 1) for k in range(2 * N + 1)])
+
+    def log_choose(n: Any, k: Any) -> Array:
+        return log_factorial[n] - log_factorial[k] - log_factorial[n - k]
+
     ranks = []
     for level in LEVELS:
         r = max(1, round(level * N))
-        mass = np.exp(choose + betaln(below + r, 2 * N - below - r + 1) - betaln(r, N - r + 1))
+        # The orders of the two samples that put this many below the r-th, out of all orders.
+        orders = log_choose(below + r - 1, below) + log_choose(2 * N - below - r, N - below)
+        mass = np.exp(orders - log_choose(2 * N, N))
         low = np.sum(np.cumsum(mass) <= risk / 2)
         high = N + 1 - np.sum(np.cumsum(mass[::-1]) <= risk / 2)
         ranks.append((low, r, high))

@@ -108,4 +108,6 @@ def test_a_bad_id_is_explained(question, message):
 def test_check_needs_none_of_the_slow_or_optional_packages():
     script = "import sys, lecture_code as lc; lc.check('update_one', ...); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"sympy", "pandas", "matplotlib", "nbformat", "IPython"}.intersection(loaded)
+    assert not {"scipy", "sympy", "pandas", "matplotlib", "nbformat", "IPython"}.intersection(
+        loaded
+    )

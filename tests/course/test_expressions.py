@@ -3,6 +3,7 @@ import math
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.linalg import sqrtm
 
 from lecture_code.course.expressions import value_at
 
@@ -21,6 +22,7 @@ G, hat = A.T @ A, A @ np.linalg.pinv(A)
         (sp.Product(y[i, 0], (i, 0, n - 1)), 120),
         (sp.Trace(X.T * X) + sp.log(sp.Determinant(X.T * X)), G.trace() + np.log(np.linalg.det(G))),
         ((X.T * X) ** 2 + sp.ZeroMatrix(p, p), G @ G),
+        ((X.T * X) ** sp.Rational(-1, 2), np.linalg.inv(sqrtm(G))),
         (sp.OneMatrix(1, n) * y / n, 3),
         (sp.exp(-y.T * y / 2), math.exp(-27.5)),
         (sp.gamma(n / 2) * sp.factorial(n) / sp.sqrt(sp.pi), 90),
@@ -30,7 +32,7 @@ G, hat = A.T @ A, A @ np.linalg.pinv(A)
         (sp.Max(s, n) + sp.Abs(-s), 8),
         (sp.Piecewise((s, n > 2), (sp.oo, True)), 3),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_values(expression, expected):
     value = value_at(expression, {"n": 5, "p": 2, "s": 3.0, "X": A, "y": b})
