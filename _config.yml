@@ -3,11 +3,12 @@ author: the contributors to this book
 copyright: ""
 logo: book/_static/logo.svg
 only_build_toc_files: true
-exclude_patterns: [".*", benchmarks, dist, exercises, lecture_code, solutions, tests, tools, book/slides]
+exclude_patterns: [".*", benchmarks, dist, lecture_code, solutions, tests, tools, book/slides]
 
 repository:
   # The one place for the repository's address, as in https://github.com/OWNER/NAME.
-  # With it, every page gets links to its source and to the issue tracker.
+  # With it, every page links to its source and to the issue tracker, and every notebook to Colab.
+  # Those links need a public repository, and a public repository shows its solutions to everyone.
   url: ""
   branch: main
 
@@ -19,6 +20,9 @@ parse:
   myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, smartquotes]
 
 html:
+  # The site's address, from which a notebook installs the package. The publishing workflow finds it
+  # and passes it in the variable SITE_URL, so set it here only if you publish in another way.
+  baseurl: ""
   favicon: book/_static/logo.svg
   home_page_in_navbar: false
   extra_footer: >-
@@ -36,6 +40,8 @@ sphinx:
   local_extensions:
     book._ext: .
   config:
+    # For a self-study edition: true folds the worked answer and rubric under each exercise.
+    publish_solutions: false
     language: en
     autodoc_member_order: bysource
     autodoc_typehints: none

@@ -36,6 +36,23 @@ parts:
   - caption: Practice
     chapters:
       - file: book/exercises
+        sections:
+          - file: exercises/set1
+            title: "Set 1. The model and a normal prior"
+          - file: exercises/set2
+            title: "Set 2. The MLE and ridge"
+          - file: exercises/set3
+            title: "Set 3. A prior on the variance"
+          - file: exercises/set4
+            title: "Set 4. The Gibbs sampler"
+          - file: exercises/set5
+            title: "Set 5. Invariance and the g-prior"
+          - file: exercises/set6
+            title: "Set 6. Draws and prediction"
+          - file: exercises/set7
+            title: "Set 7. A whole analysis"
+          - file: exercises/set8
+            title: "Set 8. Comparing models"
       - file: book/your-own-data
       - file: book/instructors
   - caption: Reference

@@ -10,14 +10,16 @@ ROOT = Path(__file__).parents[1]
 
 def parts() -> dict[str, list[str]]:
     """The pages of each part, by its caption."""
-    return {
-        part["caption"]: [entry["file"] for entry in part["chapters"]] for part in _toc()["parts"]
-    }
+    return {part["caption"]: _files(part["chapters"]) for part in _toc()["parts"]}
 
 
 def pages() -> list[str]:
     """Every page, in reading order."""
     return [_toc()["root"], *(page for part in parts().values() for page in part)]
+
+
+def _files(entries: list[dict[str, Any]]) -> list[str]:
+    return [file for e in entries for file in [e["file"], *_files(e.get("sections", []))]]
 
 
 def _toc() -> dict[str, Any]:

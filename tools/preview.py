@@ -15,9 +15,8 @@ SHARED = [
     "book/_static",
     "book/references.bib",
     "book/reference/bibliography.md",
-    # Pages include files from these, or offer them for download.
+    # Pages include files from these.
     "benchmarks",
-    "exercises",
     "lecture_code",
 ]
 MARKER = ".preview"

@@ -14,7 +14,7 @@ concurrency:
   group: pages
   cancel-in-progress: false
 
-# No test may skip for lack of a browser or a sandbox. Those against published results do skip, as
+# No test may skip for lack of a browser, npm or a sandbox. Those against published results do skip, as
 # their data are not in the repository.
 env:
   REQUIRE_SITE_TESTS: "1"
@@ -22,8 +22,11 @@ env:
 
 jobs:
   build:
-    runs-on: ubuntu-latest # comes with Chromium
+    runs-on: ubuntu-latest # comes with Chromium and npm
     timeout-minutes: 60
+    permissions:
+      contents: read
+      pages: read
     steps:
       - uses: actions/checkout@v5
         with:
@@ -34,9 +37,18 @@ jobs:
           cache: pip
           cache-dependency-path: requirements.lock
       - run: .github/enable-sandbox
+      - id: pages
+        uses: actions/configure-pages@v5
       - run: make book # first, as the browser tests read the site that it writes
+        env:
+          SITE_URL: ${{ steps.pages.outputs.base_url }}
       - run: .ci/install-check
-      - run: make test
+      - run: make test test-slow
+      - uses: actions/upload-artifact@v4
+        with:
+          name: course
+          path: _build/html/course.zip
+          retention-days: 1
       - uses: actions/upload-pages-artifact@v4
         with:
           path: _build/html
@@ -74,3 +86,19 @@ jobs:
     steps:
       - id: deployment
         uses: actions/deploy-pages@v4
+
+  notebooks:
+    needs: deploy # the notebooks install the package from the site
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v4
+        with:
+          name: course
+      - run: .github/push-notebooks course.zip "https://x-access-token:$TOKEN@github.com/$GITHUB_REPOSITORY"
+        env:
+          TOKEN: ${{ github.token }}

@@ -19,7 +19,7 @@ class Project:
         self.page = folder / "book" / "page.ipynb"
         for name in COPIED:
             shutil.copytree(ROOT / name, folder / name)
-        for name in ("_config.yml", "book/references.bib"):
+        for name in ("_config.yml", "book/references.bib", "pyproject.toml", "README.md"):
             shutil.copy(ROOT / name, folder / name)
         (folder / "_toc.yml").write_text("format: jb-book\nroot: book/page\n")
 

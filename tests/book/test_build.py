@@ -64,4 +64,9 @@ def test_the_repository_address_is_one_setting(project):
     address = "https://github.com/owner/name"
     project.edit("_config.yml", '  url: ""', f"  url: {address}")
     links = re.findall(r'href="(http[^"?]*)', project.html())
-    assert set(links) == {address, f"{address}/edit/main/book/page.ipynb", f"{address}/issues/new"}
+    assert set(links) == {
+        address,
+        f"{address}/edit/main/book/page.ipynb",
+        f"{address}/issues/new",
+        "https://colab.research.google.com/github/owner/name/blob/student-notebooks/chapters/page.ipynb",
+    }

@@ -32,6 +32,12 @@ def site():
 
 
 @pytest.fixture(scope="session")
+def runtime(site):
+    if not (site / "_runtime").exists():
+        unavailable("The site has no Python for its exercise pages. Build it with npm on the PATH.")
+
+
+@pytest.fixture(scope="session")
 def served(site, tmp_path_factory):
     """The site's address on a local server, under a sub-path as on GitHub Pages."""
     top = tmp_path_factory.mktemp("server")

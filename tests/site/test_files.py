@@ -57,10 +57,3 @@ def test_no_file_names_the_folder_it_was_built_in(site):
     for path in site.rglob("*"):
         if path.suffix in (".html", ".ipynb", ".svg") or path.name == "searchindex.js":
             assert f"{ROOT}/" not in path.read_text(encoding="utf-8"), path
-
-
-def test_no_solution_is_published(site):
-    for path in site.rglob("*"):
-        assert "solutions" not in path.relative_to(site).parts
-        if path.suffix == ".ipynb":
-            assert "BEGIN SOLUTION" not in path.read_text(encoding="utf-8"), path

@@ -1,0 +1,77 @@
+"""The package's wheel, which the site serves, and the cell with which a notebook installs it."""
+
+import copy
+import json
+import os
+import re
+import tomllib
+from pathlib import Path
+
+from hatchling.builders.wheel import WheelBuilder
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.errors import ConfigError
+
+from tools.contents import ROOT
+
+ADDRESS_VARIABLE = "SITE_URL"
+# By its address, since the name on PyPI is not ours. The extra `exercises` would also replace the
+# JupyterLab that the notebook is running in.
+INSTALL = """\
+# This installs the course's package from the course's website, unless you have it already.
+from importlib.util import find_spec
+
+SITE = {address}
+if not find_spec("lecture_code"):
+    if not SITE:
+        raise RuntimeError("Set SITE to the address of the course's website, and run this again.")
+    %pip install --quiet "{{SITE.rstrip('/')}}/{wheel}" {libraries}"""
+
+
+def read_address(app: Sphinx, config: Config) -> None:
+    """The site's address comes from the environment, or else from `_config.yml`."""
+    address = os.environ.get(ADDRESS_VARIABLE) or config.html_baseurl or ""
+    if address and not re.fullmatch(r"https?://[\w.~%:/-]+", address):
+        raise ConfigError(
+            f"The site's address is {address!r}. Write {ADDRESS_VARIABLE}, or baseurl in "
+            "_config.yml, as in https://OWNER.github.io/NAME."
+        )
+    config.html_baseurl = address and f"{address.rstrip('/')}/"
+
+
+def build_wheel(app: Sphinx) -> None:
+    for old in Path(app.outdir).glob("*.whl"):
+        old.unlink()
+    next(WheelBuilder(str(ROOT)).build(directory=str(app.outdir), versions=["standard"]))
+
+
+def wheel(app: Sphinx) -> Path:
+    """The wheel at the site's root."""
+    return next(Path(app.outdir).glob("*.whl"))
+
+
+def with_installer(app: Sphinx, notebook: NotebookNode) -> NotebookNode:
+    """A copy of the notebook that installs the package, if it is missing, before its first code."""
+    notebook = copy.deepcopy(notebook)
+    # sympy always, as the package is installed only once and every set needs it.
+    needs_arviz = any("import arviz" in cell.source for cell in notebook.cells)
+    libraries = _requirements("sympy", "arviz") if needs_arviz else _requirements("sympy")
+    address = json.dumps(app.config.html_baseurl)
+    source = INSTALL.format(address=address, wheel=wheel(app).name, libraries=libraries)
+    first_code = [*(cell.cell_type for cell in notebook.cells), "code"].index("code")
+    notebook.cells.insert(first_code, new_code_cell(source, id="install"))
+    return notebook
+
+
+def _requirements(*libraries: str) -> str:
+    """These libraries with the versions that the package's extras ask for, as arguments of pip."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    asked = {line for extra in project["optional-dependencies"].values() for line in extra}
+    return " ".join(f'"{line}"' for line in sorted(asked) if line.startswith(libraries))
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("config-inited", read_address)
+    app.connect("builder-inited", build_wheel)
