@@ -10,9 +10,9 @@ from urllib.parse import urldefrag, urljoin
 
 from bs4 import BeautifulSoup, Tag
 from playwright.sync_api import Page, sync_playwright
-from pypdf import PdfReader
+from pypdf import PdfReader, PdfWriter
 
-from tools import browser, contents
+from tools import bookmarks, browser, contents
 from tools.contents import ROOT
 
 FOOTER = '<div style="font: 8pt sans-serif; margin: auto"><span class="pageNumber"></span></div>'
@@ -82,37 +82,52 @@ def _relink(article: Tag, address: str, anchors: dict[str, str]) -> None:
             link.unwrap()
 
 
-def _print(page: Page) -> bytes:
-    return page.pdf(
+def _print(page: Page) -> PdfWriter:
+    printed = page.pdf(
         prefer_css_page_size=True,
         print_background=True,
         display_header_footer=True,
         header_template="<span></span>",
         footer_template=FOOTER,
-        outline=True,
         tagged=True,
     )
+    return PdfWriter(clone_from=io.BytesIO(printed))
+
+
+def _number_contents(page: Page, book: PdfWriter) -> None:
+    """Stamp the page numbers on the table of contents, to save printing the whole book again."""
+    numbers = {
+        name.lstrip("/"): book.get_destination_page_number(destination)
+        for name, destination in book.named_destinations.items()
+    }
+    page.evaluate(
+        """(numbers) => {
+            document.querySelector("main").remove();
+            document.body.classList.add("numbers-only");
+            for (const link of document.querySelectorAll("#contents a")) {
+                link.dataset.page = numbers[link.hash.slice(1)] + 1;
+            }
+        }""",
+        numbers,
+    )
+    stamps = PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True)))
+    for sheet, stamp in zip(book.pages, stamps.pages, strict=False):
+        sheet.merge_page(stamp)
 
 
 def write(site: Path, out: Path) -> None:
+    """Print the site in the folder `site` to the file `out`."""
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         joined = Path(folder) / "book.html"
         joined.write_text(join(site.resolve()), encoding="utf-8")
         page = playwright.chromium.launch(executable_path=browser.chromium()).new_page()
         browser.visit(page, joined.as_uri(), seconds=600)
-        # The first printing tells us the page numbers for the table of contents.
-        draft = PdfReader(io.BytesIO(_print(page)))
-        numbers = {
-            name.lstrip("/"): draft.get_destination_page_number(destination)
-            for name, destination in draft.named_destinations.items()
-        }
-        page.evaluate(
-            """numbers => document.querySelectorAll("#contents a").forEach(
-                (link) => (link.dataset.page = numbers[link.hash.slice(1)] + 1))""",
-            numbers,
-        )
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_bytes(_print(page))
+        headings = bookmarks.mark_headings(page)
+        book = _print(page)
+        _number_contents(page, book)
+    bookmarks.add(book, headings)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    book.write(out)
 
 
 def main() -> None:

@@ -88,3 +88,5 @@ def _picture(item: dict[str, Any], files: list[list[str]]) -> str:
 
 def setup(app: Sphinx) -> None:
     app.add_directive("plotted", Plotted)
+    # After book.js, which unfolds what print.js measures.
+    app.add_js_file("print.js", priority=900)
