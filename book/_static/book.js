@@ -1,8 +1,5 @@
 // Small repairs to the theme, for readers who use a keyboard, a screen reader or a printer.
 
-// A page opened from disk may not fetch other pages, as search does for its excerpts.
-if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
-
 const SCROLLERS = "mjx-container[display], pre, .pst-scrollable-table-container, .text_html";
 
 // Whatever scrolls sideways can be reached by keyboard, and shows that there is more to see.
