@@ -33,6 +33,11 @@ addEventListener("load", async () => {
   document.documentElement.dataset.ready = "";
 });
 
+// On a phone each list of contents is a drawer, which the theme leaves open over the chosen text.
+addEventListener("click", ({ target }) => {
+  target.closest("a[href]")?.closest("dialog[id$=sidebar-modal]")?.close();
+});
+
 // Paper is white, and nothing on it can be unfolded.
 addEventListener("beforeprint", () => {
   const { dataset } = document.documentElement;

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.site import audit
 from tests.site.built import PAGES, pages_with, parse
+from tests.site.seen import wait_until_shown
 from tools.browser import visit
 
 LOADED = "image => image.decode().then(() => image.currentSrc)"
@@ -42,6 +43,32 @@ def test_the_menu_opens_on_a_phone(tab, home):
     tab.get_by_role("button", name="Contents of the book").click()
     link.click()
     tab.wait_for_url(re.compile("05-gibbs"))
+
+
+def choose_from_drawer(tab, drawer, link, by):
+    """Open a drawer of contents, and follow a link in it."""
+    button = tab.get_by_role("button", name=drawer)
+    for control in (button, tab.locator("dialog[open]").locator(link)):
+        if by == "keyboard":
+            control.press("Enter")
+        else:
+            control.click()
+    expect(tab.locator("dialog[open]")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    ("home", "by"), [("server", "finger"), ("disk", "keyboard")], indirect=["home"]
+)
+def test_choosing_from_contents_on_a_phone_closes_the_drawer_and_shows_the_choice(tab, home, by):
+    tab.set_viewport_size(audit.PHONE)
+    visit(tab, f"{home}/book/notation.html")
+    choose_from_drawer(tab, "Contents of this page", "a[href='#priors-and-posteriors']", by)
+    wait_until_shown(tab, "#priors-and-posteriors > h2")
+    tab.keyboard.press("Tab")
+    expect(tab.locator("#priors-and-posteriors :focus")).to_have_count(1)
+
+    choose_from_drawer(tab, "Contents of the book", "a.current", by)
+    wait_until_shown(tab, "article h1")
 
 
 @pytest.mark.parametrize(("home", "width"), [("server", 1280), ("disk", 390)], indirect=["home"])
