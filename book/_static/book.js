@@ -14,6 +14,10 @@ addEventListener("load", async () => {
     const menu = button.matches(".primary-toggle");
     button.setAttribute("aria-label", menu ? "Contents of the book" : "Contents of this page");
   }
+  for (const fold of document.querySelectorAll("nav.bd-links a + details")) {
+    const page = fold.previousElementSibling.textContent;
+    fold.querySelector("summary").setAttribute("aria-label", `Pages under ${page}`);
+  }
   for (const entry of document.querySelectorAll(".citation-list > .citation")) {
     entry.setAttribute("role", "listitem");
   }

@@ -79,16 +79,11 @@ def test_a_name_in_the_package_leads_to_its_entry(searcher, name, objects):
 
 
 def test_an_exercise_is_found_but_never_before_the_best_chapter(searcher):
-    """A chapter only mentions this word, and the exercise is named after it."""
-    kinds = searcher.evaluate(
-        """() => {
-            const blank = { trail: [], titles: [], terms: [], definitions: [], code: [] };
-            const exercise = { ...blank, kind: "exercise", heading: ["Barometer"], prose: [] };
-            const chapters = SECTIONS.filter(({ kind }) => kind === "chapter");
-            return search("barometer", [exercise, ...chapters]).sections.map(({ kind }) => kind);
-        }"""
-    )
-    assert kinds[:2] == ["chapter", "exercise"]
+    """The query is the very title of an exercise, whose words the chapters only mention."""
+    found = searcher.evaluate(FOUND, "A prior is extra data")
+    first, second, *_ = (url for url in found if url.startswith(("book/part", "exercises/")))
+    assert first.startswith("book/part")
+    assert second.startswith("exercises/set2.html#a-prior-is-extra-data")
 
 
 def test_every_page_is_searched_and_every_result_has_its_anchor(searcher, site):

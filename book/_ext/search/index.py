@@ -10,7 +10,7 @@ from book._ext.search.sections import Line, Section, split
 # How Sphinx's anchors begin, for an entry of the glossary and for an object of the package.
 TERM = "term-"
 OBJECT = "lecture_code."
-EXERCISES = "book/exercises/"
+EXERCISES = "exercises/"
 
 
 def entries(pages: Mapping[str, str], chapter_numbers: Mapping[str, int]) -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ BLOCKS = {"p", "div", "li", "dt", "dd", "tr", "br", "summary", "figcaption"}
 NOT_QUOTED = ", ".join(
     [
         "script, style, button, textarea, [hidden], .headerlink, .toctree-wrapper",
-        ".section-number, .caption-number, .citation > .label, .slider-control",
+        ".section-number, .caption-number, .citation > .label, .slider-control, .workbench",
         "details.hide",  # folded code draws the figures, and teaches nothing
         ".question .answer",  # out of its place, a wrong answer would read as a fact
     ]
