@@ -28,6 +28,17 @@ def phrase(tag):
     return max(prose(tag), key=len, default="")
 
 
+def type_sizes(sheet):
+    """The size in points of each word on a sheet."""
+    sizes = {}
+
+    def measure(text, matrix, _text_matrix, _font, size):
+        sizes.update(dict.fromkeys(text.split(), size * matrix[0]))
+
+    sheet.extract_text(visitor_text=measure)
+    return sizes
+
+
 class Printed:
     """A PDF, with the text of each sheet and the numbers of those that overrun the margin."""
 

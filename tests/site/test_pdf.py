@@ -8,7 +8,7 @@ import pytest
 from pypdf import PdfWriter
 
 from tests.site.built import PAGES, parse
-from tests.site.printed import Printed, book_faults, page_faults
+from tests.site.printed import Printed, book_faults, page_faults, type_sizes
 from tools import bookmarks
 from tools.browser import visit
 from tools.contents import ROOT
@@ -22,7 +22,7 @@ CLIPPED = """() => {
     const edge = article.getBoundingClientRect().right + 1;
     const scrolls = (box) =>
         getComputedStyle(box).overflowX != "visible" && box.scrollWidth > box.clientWidth + 1;
-    return [...article.querySelectorAll("*:not(svg *, mjx-assistive-mml, mjx-assistive-mml *)")]
+    return [...article.querySelectorAll("*:not(svg *)")]
         .filter((box) => box.checkVisibility())
         .filter((box) => scrolls(box) || box.getBoundingClientRect().right > edge)
         .map((box) => `${box.tagName} ${box.className}: ${box.textContent.trim().slice(0, 40)}`);
@@ -44,6 +44,9 @@ def test_the_pdf_holds_the_whole_book_without_a_fault(site, tmp_path):
     assert starts == sorted(set(starts))
     contents = " ".join(sheet.extract_text() for sheet in book.pdf.pages[1 : starts[0]])
     assert {str(start + 1) for start in starts} <= set(contents.split())
+    # Chromium shrinks a book that overflows, and the numbers, printed apart, fall out of line.
+    sizes = type_sizes(book.pdf.pages[1])
+    assert sizes["Notation"] == pytest.approx(sizes[str(starts[1] + 1)], rel=1e-3)
     assert r"\(" not in "".join(book.sheets)
     links = [note.get_object() for sheet in book.pdf.pages for note in sheet.get("/Annots", [])]
     assert not [link for link in links if link.get("/A", {}).get("/URI", "").startswith("file:")]
