@@ -45,7 +45,7 @@ sphinx:
     language: en
     autodoc_member_order: bysource
     autodoc_typehints: none
-    bibtex_default_style: plain
+    bibtex_default_style: surnames_first
     bibtex_reference_style: round_brackets
     default_role: literal
     html_context: {default_mode: auto}
