@@ -18,12 +18,15 @@ from tools.browser import visit
 from tools.contents import ROOT
 
 NOTEBOOKS = [page for page in PAGES if (ROOT / f"{page}.ipynb").exists()]
+# An exercise set comes blank, for the student to run. Every other notebook comes with its outputs.
+SETS = [page for page in NOTEBOOKS if page.startswith("exercises/")]
+EXECUTED = [page for page in NOTEBOOKS if page not in SETS]
 SOURCE_BUTTON = "a.btn-download-source-button"
 # What a reader would see of Markdown, MyST or TeX that was not understood.
 MARKUP = re.compile(
     r".{0,30}(?:\$|\\[A-Za-z(\[]|\*\*|:::|`|\]\(|</?\w+>|&#?\w+;|@@|^ *[>|]).{0,30}", re.M
 )
-FAULTS = ("application/vnd.jupyter.stderr", "application/vnd.jupyter.error")
+ERRORS = ("application/vnd.jupyter.stderr", "application/vnd.jupyter.error")
 KERNEL = {"name": "python3", "display_name": "Python 3"}
 FAULTY = [
     *(new_markdown_cell("Far below the fold.") for _ in range(60)),
@@ -38,7 +41,7 @@ def downloaded(site, page):
     return nbformat.read(path.parent / parse(path).select_one(SOURCE_BUTTON)["href"], as_version=4)
 
 
-@pytest.mark.parametrize("page", NOTEBOOKS)
+@pytest.mark.parametrize("page", EXECUTED)
 def test_downloaded_notebook_reads_well_in_plain_jupyter(site, page):
     path = site / f"{page}.html"
     notebook = downloaded(site, page)
@@ -147,15 +150,22 @@ def printed(shown):
 
 def differences(shown, article):
     """Where a notebook in JupyterLab falls short of its page."""
+    yield from faults(shown, article)
+    yield from wrong_numbers(shown, article)
+
+
+def faults(shown, article):
     found, expected = Counter(map(bare, shown["formulas"])), Counter(formulas(article))
     yield from (f"formula that is not on the page: {tex}" for tex in found - expected)
     yield from (f"formula that is missing: {tex}" for tex in expected - found)
     yield from (f"formula that MathJax refused: {error}" for error in shown["errors"])
     yield from (f"markup in the text: {text}" for text in MARKUP.findall(shown["prose"]))
-    yield from (f"error: {text}" for kind, text in printed(shown) if kind in FAULTS)
+    yield from (f"error: {text}" for kind, text in printed(shown) if kind in ERRORS)
     if shown["unrun"]:
         yield f"cells that did not run: {shown['unrun']}"
 
+
+def wrong_numbers(shown, article):
     figures = [
         f"{number.get_text().strip()}." for number in article.select("figure .caption-number")
     ]
@@ -170,7 +180,7 @@ def differences(shown, article):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", NOTEBOOKS)
+@pytest.mark.parametrize("page", EXECUTED)
 def test_in_jupyterlab_a_download_is_its_page_before_and_after_run_all(jupyter, site, page):
     with jupyter.opened(f"{page}.ipynb"):
         before = jupyter.read()
@@ -181,6 +191,17 @@ def test_in_jupyterlab_a_download_is_its_page_before_and_after_run_all(jupyter, 
     problems += [f"once run, {problem}" for problem in differences(after, article)]
     assert not problems, "\n".join(problems)
     assert printed(after) == printed(before)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", SETS)
+def test_in_jupyterlab_a_blank_set_runs_and_has_the_maths_of_its_page(jupyter, site, page):
+    """A set's prose cites no figure, so its captions have no numbers to keep."""
+    with jupyter.opened(f"{page}.ipynb"):
+        jupyter.run_all()
+        shown = jupyter.read()
+    problems = list(faults(shown, parse(site / f"{page}.html").article))
+    assert not problems, "\n".join(problems)
 
 
 @pytest.mark.slow
