@@ -15,7 +15,7 @@ import nbformat
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 
-from book._ext import plain, printed, saving
+from book._ext import package, plain, printed, saving, workbench
 from book._ext.notebooks import executed, for_site
 from book._ext.unquote import unquote
 from lecture_code.pages.figures import heading
@@ -32,11 +32,13 @@ def write_notebooks(app: Sphinx, error: Exception | None) -> None:
     for page in executed:
         target = Path(app.outdir) / "_sources" / f"{page}.ipynb"
         target.parent.mkdir(parents=True, exist_ok=True)
-        nbformat.write(for_readers(page, app.config.html_baseurl), target)
+        make = workbench.handout if workbench.is_set(page) else for_readers
+        nbformat.write(make(app, page), target)
 
 
-def for_readers(page: str, site: str) -> NotebookNode:
-    """The notebook of a page. `site` is the site's address, or empty if it has none."""
+def for_readers(app: Sphinx, page: str) -> NotebookNode:
+    """The notebook of a chapter, or of any other page that is to be read."""
+    site = app.config.html_baseurl  # empty if the site has no address
     notebook, known = copy.deepcopy(executed[page]), printed.pages[page]
     links = {key: _link(address, page, site) for key, address in known.addresses.items()}
     questions = iter(known.questions)
@@ -55,6 +57,7 @@ def for_readers(page: str, site: str) -> NotebookNode:
     if known.figures:
         first = [cell.cell_type for cell in notebook.cells].index("code")
         notebook.cells.insert(first, _numbering_cell(known.figures))
+    package.add_installer(app, notebook)
     _count_executions(notebook)
     return notebook
 

@@ -1,6 +1,5 @@
 """The package's wheel, which the site serves, and the cell with which a notebook installs it."""
 
-import copy
 import json
 import os
 import re
@@ -52,9 +51,8 @@ def wheel(app: Sphinx) -> Path:
     return next(Path(app.outdir).glob("*.whl"))
 
 
-def with_installer(app: Sphinx, notebook: NotebookNode) -> NotebookNode:
-    """A copy of the notebook that installs the package, if it is missing, before its first code."""
-    notebook = copy.deepcopy(notebook)
+def add_installer(app: Sphinx, notebook: NotebookNode) -> None:
+    """Before the notebook's first code, put a cell that installs the package if it is missing."""
     # sympy always, as the package is installed only once and every set needs it.
     needs_arviz = any("import arviz" in cell.source for cell in notebook.cells)
     libraries = _requirements("sympy", "arviz") if needs_arviz else _requirements("sympy")
@@ -62,7 +60,6 @@ def with_installer(app: Sphinx, notebook: NotebookNode) -> NotebookNode:
     source = INSTALL.format(address=address, wheel=wheel(app).name, libraries=libraries)
     first_code = [*(cell.cell_type for cell in notebook.cells), "code"].index("code")
     notebook.cells.insert(first_code, new_code_cell(source, id="install"))
-    return notebook
 
 
 def _requirements(*libraries: str) -> str:

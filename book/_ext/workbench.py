@@ -10,7 +10,6 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util import logging
@@ -83,7 +82,9 @@ def _download(page: str, text: str) -> str:
 
 def handout(app: Sphinx, page: str) -> NotebookNode:
     """A set's notebook as the site gives it out."""
-    return package.with_installer(app, read(Path(app.env.doc2path(page))))
+    notebook = read(Path(app.env.doc2path(page)))
+    package.add_installer(app, notebook)
+    return notebook
 
 
 def copy_runtime(app: Sphinx, *_: object) -> None:
@@ -125,11 +126,7 @@ def _runtime(app: Sphinx) -> dict[str, Any] | None:
     }
 
 
-def finish(app: Sphinx, error: Exception | None) -> None:
-    if error:
-        return
-    for page in filter(is_set, executed):
-        nbformat.write(handout(app, page), Path(app.outdir) / "_sources" / f"{page}.ipynb")
+def report_left_out(app: Sphinx, error: Exception | None) -> None:
     for reason in left_out:
         # Not a warning, which would fail the build.
         logger.info(
@@ -142,4 +139,4 @@ def finish(app: Sphinx, error: Exception | None) -> None:
 def setup(app: Sphinx) -> None:
     app.connect("env-before-read-docs", copy_runtime, priority=600)  # after the pages have run
     app.connect("html-page-context", equip_page)
-    app.connect("build-finished", finish, priority=550)
+    app.connect("build-finished", report_left_out)

@@ -72,5 +72,7 @@ def _span(style: str, content: str) -> str:
 
 
 def _cell(style: str, content: str) -> str:
+    # VS Code sees no maths straight after a tag, so an invisible word joiner goes between them.
+    content = f"&#8288;{content}" if content.startswith("$") else content
     # The closing break takes no room, and keeps the lines apart in viewers that strip styles.
     return _span(style, f"{content}<br>") if content else ""
