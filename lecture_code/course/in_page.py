@@ -4,6 +4,7 @@ The page holds the set's notebook. Running it from the top would fail at the fir
 so of the cells above an answer we run only what the answer and its check rely on.
 """
 
+import ast
 import contextlib
 import io
 import json
@@ -98,7 +99,11 @@ class _Run:
         try:
             with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
                 self._prepare(source)
-                exec(compile(source, file, "exec"), self.names)
+                body = ast.parse(source, file).body
+                # As in a notebook, an expression on the last line shows its value.
+                last = [body.pop()] if body and isinstance(body[-1], ast.Expr) else []
+                exec(compile(ast.Module(body, []), file, "exec"), self.names)
+                exec(compile(ast.Interactive(last), file, "single"), self.names)
         except BaseException as error:
             return printed.getvalue(), error
         return printed.getvalue(), None

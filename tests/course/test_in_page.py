@@ -79,6 +79,10 @@ def test_an_error_names_its_cause(answer, words):
     assert words in result["message"]
 
 
+def test_an_expression_on_the_last_line_shows_its_value():
+    assert check("noise_update", "n\nprint(1)\n(n + p) / 2")["printed"] == "1\nn/2 + p/2"
+
+
 def test_a_flood_of_output_is_cut_short():
     printed = check("noise_update", "for i in range(10**5):\n    print(i)")["printed"]
     assert printed.startswith("0\n1\n")
