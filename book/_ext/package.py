@@ -26,7 +26,12 @@ SITE = {address}
 if not find_spec("lecture_code"):
     if not SITE:
         raise RuntimeError("Set SITE to the address of the course's website, and run this again.")
-    %pip install --quiet "{{SITE.rstrip('/')}}/{wheel}" {libraries}"""
+    %pip install --quiet "{{SITE.rstrip('/')}}/{wheel}\""""
+INSTALL_LIBRARY = """
+if not find_spec("{name}"):
+    %pip install --quiet "{requirement}\""""
+# The package's optional libraries, and what shows that a notebook's code needs one.
+LIBRARIES = {"sympy": r"\b(sympy|symbolic)\b", "arviz": r"\b(to_)?arviz\b"}
 
 
 def read_address(app: Sphinx, config: Config) -> None:
@@ -53,20 +58,20 @@ def wheel(app: Sphinx) -> Path:
 
 def add_installer(app: Sphinx, notebook: NotebookNode) -> None:
     """Before the notebook's first code, put a cell that installs the package if it is missing."""
-    # sympy always, as the package is installed only once and every set needs it.
-    needs_arviz = any("import arviz" in cell.source for cell in notebook.cells)
-    libraries = _requirements("sympy", "arviz") if needs_arviz else _requirements("sympy")
-    address = json.dumps(app.config.html_baseurl)
-    source = INSTALL.format(address=address, wheel=wheel(app).name, libraries=libraries)
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    source = INSTALL.format(address=json.dumps(app.config.html_baseurl), wheel=wheel(app).name)
+    for name, sign in LIBRARIES.items():
+        if re.search(sign, code):
+            source += INSTALL_LIBRARY.format(name=name, requirement=_requirement(name))
     first_code = [*(cell.cell_type for cell in notebook.cells), "code"].index("code")
     notebook.cells.insert(first_code, new_code_cell(source, id="install"))
 
 
-def _requirements(*libraries: str) -> str:
-    """These libraries with the versions that the package's extras ask for, as arguments of pip."""
+def _requirement(library: str) -> str:
+    """The library with the version that the package's extras ask for."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    asked = {line for extra in project["optional-dependencies"].values() for line in extra}
-    return " ".join(f'"{line}"' for line in sorted(asked) if line.startswith(libraries))
+    extras = project["optional-dependencies"].values()
+    return next(line for extra in extras for line in extra if line.startswith(library))
 
 
 def setup(app: Sphinx) -> None:

@@ -39,9 +39,9 @@ def bind_punctuation(app: Sphinx, doctree: nodes.document, page: str) -> None:
 
 
 def bind_chapter_numbers(app: Sphinx, doctree: nodes.document, page: str) -> None:
-    """A link such as "chapter 3" stays on one line."""
+    """A link such as "chapter 3" or "set 1" stays on one line."""
     for link in doctree.findall(nodes.reference):
-        if re.fullmatch(r"[Cc]hapter\s\d+", link.astext()):
+        if re.fullmatch(r"([Cc]hapter|[Ss]et)\s\d+", link.astext()):
             link["classes"].append("unbroken")
 
 

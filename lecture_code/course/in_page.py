@@ -91,7 +91,7 @@ class _Run:
     def __init__(self, earlier: list[_Piece]) -> None:
         self.earlier = earlier
         self.done: set[int] = set()
-        self.names: dict[str, Any] = {"__name__": "__main__"}
+        self.names: dict[str, Any] = {"__name__": "__main__", "display": print}
 
     def execute(self, source: str, file: str = "the check") -> tuple[str, BaseException | None]:
         """What the code prints, and the exception that stopped it, if any."""

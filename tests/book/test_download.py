@@ -30,10 +30,12 @@ pages.figure(style.subplots()[0], "line", caption="A line.", alt="A line")
 
 def test_with_an_address_links_lead_to_the_site(project):
     project.write(PROSE, CODE, "pages.quote(m=4)")
-    project.edit("_config.yml", "\nhtml:\n", f"\nhtml:\n  baseurl: {SITE}\n")
+    project.edit("_config.yml", 'baseurl: ""', f"baseurl: {SITE}")
     project.html()
     site = project.folder / "_build/html"
-    prose, numbering, code = nbformat.read(site / "_sources/book/page.ipynb", as_version=4).cells
+    notebook = nbformat.read(site / "_sources/book/page.ipynb", as_version=4)
+    prose, install, numbering, code = notebook.cells
+    assert f'SITE = "{SITE}/"' in install.source
 
     (works,) = site.glob("_downloads/*/references.bib")
     assert f"[Figure 1]({SITE}/book/page.html#line)" in prose.source

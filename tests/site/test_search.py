@@ -108,7 +108,9 @@ def test_only_the_search_page_loads_the_search(site):
     loaders = [
         page
         for page in [*PAGES, "search"]
-        if "_static/search/" in (site / f"{page}.html").read_text(encoding="utf-8")
+        if parse(site / f"{page}.html").select(
+            "[src*='_static/search/'], [href*='_static/search/']"
+        )
     ]
     assert loaders == ["search"]
 

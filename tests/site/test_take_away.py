@@ -86,6 +86,9 @@ def test_the_archive_holds_the_notebooks_the_wheel_and_the_instructions(site):
             nbformat.validate(notebook)
             first = next(cell.source for cell in notebook.cells if cell.cell_type == "code")
             assert re.search(rf'%pip install --quiet "{{SITE.*}}/{wheel.name}"', first), page
+            needs = {"sympy": "exercises/" in page or "whiteboard/" in page, "arviz": "own" in page}
+            for library, needed in needs.items():
+                assert (f'if not find_spec("{library}")' in first) == needed, page
 
 
 def test_the_branch_for_colab_holds_the_notebooks_and_nothing_else(site, tmp_path):

@@ -101,6 +101,7 @@ def test_a_wrong_answer_gets_its_hint_and_a_right_one_its_tick(tab, served, prob
         box = Box(tab, question)
         box.button.click()
         assert box.result() == f"○ {question}: not attempted."
+        assert "gave no result" in box.check(f"{box.area.input_value()}\n# A start")
         assert box.check(wrong(question)) in named_hints(question)
         assert box.check(right(question)) == f"✓ {question}: right."
         assert "Error" not in box.box.locator(".outcome").inner_text()

@@ -2,6 +2,7 @@
 
 const python = new Python();
 const NOT_KEPT = "This browser is not keeping your answers. Save your work as a notebook before you leave.";
+const NO_RESULT = "Your code ran, but gave no result. Does the function return its value, or is each ... filled in?";
 let editorLoaded;
 
 function element(tag, properties) {
@@ -84,7 +85,8 @@ class Workbench {
       if (!result) return this.show("stopped", "Stopped. Your answer is as you left it.");
       if (result.verdict === "right") remember("passed", this.question, answer);
       if (answer !== this.area.value) return this.show("stopped", "You have changed your answer. Check it again.");
-      this.show(result.verdict, result.message, result);
+      const inVain = result.verdict === "not attempted" && answer !== this.area.defaultValue;
+      this.show(result.verdict, inVain ? `${result.message} ${NO_RESULT}` : result.message, result);
     } catch (error) {
       this.show("error", `Python stopped, or could not start. Your answer is as you left it; press Check to try again.\n${error.message}`);
     } finally {
