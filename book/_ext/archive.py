@@ -39,7 +39,7 @@ def colab_address(app: Sphinx, page: str) -> str:
 
 def link_colab(app: Sphinx, page: str, template: str, context: dict[str, Any], _: object) -> None:
     if address := colab_address(app, page):
-        button = {"text": "Colab", "tooltip": "Run in Colab", "icon": "fas fa-rocket"}
+        button = {"text": "Colab", "tooltip": "Run in Colab", "label": "colab-button"}
         context["header_buttons"].insert(0, {"type": "link", "url": address, **button})
 
 

@@ -1,6 +1,7 @@
 """A copy of the project with a one-page book, which a test may break."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from tools.contents import ROOT
 
 COPIED = ["lecture_code", "tools", "book/_ext", "book/_static"]
+# The tests start from these, whatever the publisher of this copy has chosen.
+PUBLISHER_DEFAULTS = {"url": '""', "baseurl": '""', "publish_solutions": "false"}
 
 
 class Project:
@@ -22,6 +25,10 @@ class Project:
         for name in ("_config.yml", "book/references.bib", "pyproject.toml", "README.md"):
             shutil.copy(ROOT / name, folder / name)
         (folder / "_toc.yml").write_text("format: jb-book\nroot: book/page\n")
+        config = (folder / "_config.yml").read_text(encoding="utf-8")
+        for setting, default in PUBLISHER_DEFAULTS.items():
+            config = re.sub(rf"(?m)^( +{setting}): .*", rf"\1: {default}", config)
+        (folder / "_config.yml").write_text(config, encoding="utf-8")
 
     def write(self, prose, *code):
         cells = [new_markdown_cell(f"# Page\n\n{prose}"), *map(new_code_cell, code)]

@@ -56,9 +56,7 @@ def test_an_answer_may_hold_a_cross_reference(project):
 
 
 def test_the_repository_address_is_one_setting(project):
-    setting = re.search(r"^  url: .*", (project.folder / "_config.yml").read_text(), re.MULTILINE)
     project.write("")
-    project.edit("_config.yml", setting[0], '  url: ""')
     assert not re.findall(r'href="(?:http|")', project.html())
 
     address = "https://github.com/owner/name"
