@@ -80,7 +80,8 @@ def test_nbgrader_assigns_and_autogrades_a_set(tmp_path, monkeypatch):
     shutil.copy(ROOT / "solutions" / "set1.ipynb", tmp_path / "source" / "set1")
     nbgrader("generate_assignment", "set1")
     notebook = json.loads((tmp_path / "release" / "set1" / "set1.ipynb").read_bytes())
-    assert "np.outer" not in json.dumps(notebook)
+    assert "L_new = " in solution("update_one")
+    assert "L_new = " not in json.dumps(notebook)
     assert "Rubric" not in json.dumps(notebook)
     for cell in notebook["cells"]:
         if cell["id"] in MARKS and cell["id"] != "gentoo_mass":
