@@ -1,17 +1,27 @@
 """The book's Sphinx extension."""
 
-from importlib import import_module
-
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-PARTS = (
-    *("notebooks", "figures", "quiz", "citations", "api", "search", "theme"),
-    *("package", "downloads", "archive", "exercises", "workbench"),
+from book._ext import (
+    api,
+    archive,
+    citations,
+    downloads,
+    exercises,
+    figures,
+    notebooks,
+    package,
+    quiz,
+    search,
+    theme,
+    workbench,
 )
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    for part in PARTS:
-        import_module(f"{__name__}.{part}").setup(app)
+    reading = (notebooks, figures, quiz, citations, api, search, theme)
+    doing = (package, downloads, archive, exercises, workbench)
+    for part in reading + doing:
+        part.setup(app)
     return {"parallel_read_safe": False, "parallel_write_safe": True}

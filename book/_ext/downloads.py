@@ -38,7 +38,7 @@ def write_notebooks(app: Sphinx, error: Exception | None) -> None:
 
 def for_readers(app: Sphinx, page: str) -> NotebookNode:
     """The notebook of a chapter, or of any other page that is to be read."""
-    site = app.config.html_baseurl  # empty if the site has no address
+    site = app.config.html_baseurl  # ends in a slash, or is empty if the site has no address
     notebook, known = copy.deepcopy(executed[page]), printed.pages[page]
     links = {key: _link(address, page, site) for key, address in known.addresses.items()}
     questions = iter(known.questions)
@@ -65,7 +65,7 @@ def for_readers(app: Sphinx, page: str) -> NotebookNode:
 def _link(address: str, page: str, site: str) -> str:
     """Where a link leads from the page's notebook: the site, another notebook, or nowhere."""
     if site or urlsplit(address).scheme:
-        return urljoin(f"{site.rstrip('/')}/", address)
+        return urljoin(site, address)
     target = urlsplit(address).path.removesuffix(".html")
     if target == page or target not in executed:
         return ""

@@ -1,12 +1,12 @@
 """Take the calls of `pages.quote` out of a notebook whose prose already holds their numbers."""
 
 import ast
-import symtable
 
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
 from book._ext.notebooks import for_site
+from lecture_code.course.dependencies import names_set
 
 
 def unquote(notebook: NotebookNode) -> None:
@@ -17,7 +17,8 @@ def unquote(notebook: NotebookNode) -> None:
         if others != cell.outputs:
             cell.source, cell.outputs = _without_quotes(cell.source), others
             hidden = "remove-cell" in cell.metadata.get("tags", [])
-            if not cell.source or (hidden and not used & _names_set(cell.source)):
+            needed = used & names_set(ast.unparse(_parse(cell.source)))
+            if not cell.source or (hidden and not needed):
                 notebook.cells.remove(cell)
                 continue
         used |= {node.id for node in ast.walk(_parse(cell.source)) if isinstance(node, ast.Name)}
@@ -34,8 +35,3 @@ def _without_quotes(source: str) -> str:
         if ast.unparse(statement).startswith("pages.quote("):
             del lines[statement.lineno - 1 : statement.end_lineno]
     return "\n".join(lines).strip()
-
-
-def _names_set(source: str) -> set[str]:
-    table = symtable.symtable(ast.unparse(_parse(source)), "cell", "exec")
-    return {symbol.get_name() for symbol in table.get_symbols() if symbol.is_local()}

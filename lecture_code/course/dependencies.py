@@ -18,13 +18,19 @@ def statements(source: str) -> list[str]:
 
 def relied_on(source: str, earlier: Sequence[str]) -> list[int]:
     """The positions of the earlier pieces that set a name which `source` uses, directly or not."""
-    tables = [_table(piece) for piece in earlier]
+    sets = [names_set(piece) for piece in earlier]
     wanted = set(_used(_table(source)))
     chosen: set[int] = set()
-    while more := {i for i, table in enumerate(tables) if wanted & _set_by(table)} - chosen:
+    while more := {i for i, names in enumerate(sets) if wanted & names} - chosen:
         chosen |= more
-        wanted.update(name for i in more for name in _used(tables[i]))
+        wanted.update(name for i in more for name in _used(_table(earlier[i])))
     return sorted(chosen)
+
+
+def names_set(source: str) -> set[str]:
+    """The names that the code assigns, defines or imports at its top level."""
+    symbols = _table(source).get_symbols()
+    return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
 
 
 def imported(source: str) -> set[str]:
@@ -43,10 +49,6 @@ def _table(source: str) -> symtable.SymbolTable:
         return symtable.symtable(source, "<cell>", "exec")
     except (SyntaxError, ValueError):
         return _table("")
-
-
-def _set_by(table: symtable.SymbolTable) -> set[str]:
-    return {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
 
 
 def _used(table: symtable.SymbolTable) -> Iterator[str]:

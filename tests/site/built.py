@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from tools import contents
 
 PAGES = contents.pages()
+NOTEBOOKS = [page for page in PAGES if (contents.ROOT / f"{page}.ipynb").exists()]
 EVERY_PAGE = [*PAGES, "search", "genindex"]
 
 

@@ -13,11 +13,9 @@ from markdown_it import MarkdownIt
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tests.site import lab
-from tests.site.built import PAGES, parse
+from tests.site.built import NOTEBOOKS, parse
 from tools.browser import visit
-from tools.contents import ROOT
 
-NOTEBOOKS = [page for page in PAGES if (ROOT / f"{page}.ipynb").exists()]
 # An exercise set comes blank, for the student to run. Every other notebook comes with its outputs.
 SETS = [page for page in NOTEBOOKS if page.startswith("exercises/")]
 EXECUTED = [page for page in NOTEBOOKS if page not in SETS]

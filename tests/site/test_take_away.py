@@ -19,10 +19,9 @@ from lecture_code.course.sets import set_names
 from lecture_code.course.solutions import Solutions
 from tests.course.slips import right
 from tests.site import lab
-from tests.site.built import PAGES
+from tests.site.built import NOTEBOOKS
 from tools.contents import ROOT
 
-NOTEBOOKS = [page for page in PAGES if (ROOT / f"{page}.ipynb").exists()]
 # Nothing of the checkout, but its pins, so that a new release of a library cannot fail the test.
 OUTSIDE = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
     "PIP_CONSTRAINT": str(ROOT / "requirements.lock"),

@@ -41,9 +41,3 @@ function filledNotebook() {
   }
   return JSON.stringify(notebook, null, 1);
 }
-
-function saveNotebook() {
-  const file = new Blob([filledNotebook()], { type: "application/x-ipynb+json" });
-  const link = document.createElement("a");
-  Object.assign(link, { href: URL.createObjectURL(file), download: `${SET.name}.ipynb` }).click();
-}

@@ -122,5 +122,6 @@ class Workbench {
 
 document.querySelectorAll(".workbench").forEach((box) => new Workbench(box));
 for (const button of document.querySelectorAll(".save-work")) {
-  button.addEventListener("click", saveNotebook);
+  // saveAs is in saving.js, which every page loads.
+  button.addEventListener("click", () => saveAs(`${SET.name}.ipynb`, filledNotebook()));
 }
